@@ -51,7 +51,8 @@ def test_our_ref_is_the_oracle_on_another_processor(tmp_path):
 )
 def test_another_system_is_told_what_to_do(system, command, advice, tmp_path):
     pretend = f"""
-import os, signal, sys, typer
+import os, signal, sys, sysconfig, typer
+sysconfig.get_config_vars()  # which are found by the name of the real system
 sys.platform = {system!r}
 del os.pidfd_open, os.sched_getaffinity
 if sys.platform == "win32":

@@ -65,9 +65,12 @@ def test_trace_and_mspdebug_agree_on_random_instructions(random_target):
 
 def test_the_raw_count_is_never_reported(tmp_path):
     """Whatever this mspdebug makes of the loop, which is 5 cycles a turn in version 0.22."""
-    target = hash_target(
-        tmp_path, "msp430", assembly_hash("mov r14, r12", "1: dec r12", "jnz 1b", "ret")
-    )
+    code = """int crypto_hash(unsigned char *out, const unsigned char *in, unsigned long long n) {
+        unsigned turns = n;
+        __asm__ volatile("1: dec %0\\n jnz 1b" : "+r"(turns));
+        return turns;
+    }"""
+    target = hash_target(tmp_path, "msp430", {"hash.c": code})
     cycles = figures(target, (1, 1001))
     assert cycles[1001] - cycles[1] == 3000
 

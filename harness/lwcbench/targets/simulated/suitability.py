@@ -8,7 +8,8 @@ _SYSTEM_HEADERS = Path("/usr/include")
 _MISSING_FUNCTION = re.compile(r"undefined reference to `(\w+)'")
 _MISSING_HEADER = re.compile(r"fatal error: '?(\w[\w./-]*)\W+(?:No such file|file not found)")
 _TOO_LARGE = re.compile(
-    r"error: (?:size of (?:array|variable)\b.* is|total size of local objects|array is) too large"
+    r"error: (?:size of (?:array|variable)|total size of local objects|array)\b.*"
+    r" (?:too large|exceeds maximum)"
 )
 
 

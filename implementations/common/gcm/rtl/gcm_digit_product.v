@@ -21,9 +21,15 @@ module gcm_digit_product (
   genvar i;
   generate
     for (i = 0; i < 72; i = i + 1) begin : g_pair
-      if (i < 8) assign {digit_odd[i], digit_even[i]} = digit_i[2*i+:2];
-      if (i < 64) assign {factor_odd[i], factor_even[i]} = factor_i[2*i+:2];
-      if (i < 71) assign product_o[2*i+1] = product_odd[i];
+      if (i < 8) begin : g_digit
+        assign {digit_odd[i], digit_even[i]} = digit_i[2*i+:2];
+      end
+      if (i < 64) begin : g_factor
+        assign {factor_odd[i], factor_even[i]} = factor_i[2*i+:2];
+      end
+      if (i < 71) begin : g_odd
+        assign product_o[2*i+1] = product_odd[i];
+      end
       assign product_o[2*i] = product_even[i];
     end
   endgenerate
