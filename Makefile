@@ -26,7 +26,7 @@ test: setup
 	$(BIN)/pytest -q -n auto
 
 lint: setup
-	$(BIN)/ruff check . && $(BIN)/ruff format --check harness
+	$(BIN)/ruff check . && $(BIN)/ruff format --check harness scripts
 	$(BIN)/mypy && $(BIN)/lint-imports
 	@$(BIN)/clang-format --dry-run --Werror $(C_FILES)
 

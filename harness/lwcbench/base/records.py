@@ -96,6 +96,16 @@ class Coverage(_Open):
     ran: int  # 0 if the check could not be made
     reason: str | None = None  # why they differ
     file: str | None = None  # of vectors
+    longest_bytes: int | None = None  # of a message or an AD that it tried
+
+
+class Branches(_Open):
+    """How much of the compiled code the checks' calls have run."""
+
+    reachable: int  # places that a conditional or indirect jump can lead to
+    ran: int
+    lines_not_run: list[str] = []  # for each file, as in "encrypt.c:12-15,40"
+    lines_partly_run: list[str] = []
 
 
 class Verdict(Record):
@@ -111,6 +121,11 @@ class Verdict(Record):
     notes: list[str] = []  # what was matched, left out or not checked
     depth: Depth | None = None  # absent from older records, which count as `standard`
     coverage: list[Coverage] | None = None
+    longest_message_bytes: int | None = None  # that was tried
+    longest_ad_bytes: int | None = None
+    branches: Branches | None = None  # on the host
+    no_overlap: bool | None = None  # it declares CRYPTO_NOOVERLAP, so no overlap was tried
+    addresses_unchecked: bool | None = None  # of constant time, only the rest could be checked
     type: Literal["software", "core"] | None = None  # absent from older records
     part: str | None = None  # the device or cell library that a core was synthesized for
     parameters: dict[str, str] | None = None  # of a core, in this build

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import ClassVar, NamedTuple
 
 LONGEST_MEASURED = 1 << 20  # bytes; no longer input is checked
+RANKED_LENGTHS = (0, 8, 16, 32, 64, 128, 1024, 1536)  # by the built-in suites; always checked
 
 
 class Operation(StrEnum):
@@ -203,6 +204,7 @@ class Sources:
     limits: InputLimits = field(default_factory=InputLimits)
     unreadable: Mapping[str, str] = field(default_factory=dict)  # path: why it is not in `files`
     cpu_features: tuple[str, ...] = ()  # those that it cannot run without
+    notes: tuple[str, ...] = ()  # what was mended on the way
 
     @cached_property
     def digest(self) -> str:

@@ -4,15 +4,17 @@ import itertools
 from collections.abc import Sequence
 
 from lwcbench.base.errors import UnsuitableError
-from lwcbench.checks import wording
+from lwcbench.checks import locating, wording
 from lwcbench.checks.result import Result
 from lwcbench.checks.rules import Rule
 from lwcbench.checks.subject import Subject
 from lwcbench.operations.calls import FaultKind, Option, Reply, Request
+from lwcbench.targets.processor import ProcessorTarget
 
 JUNK = (0xA5, 0xFF, 0x00, 0x5C, 0x01, 0x80, 0x3B)
 
 _MOST_LEAK_SUSPECTS = 200  # of each session
+_SHOWN_PRINTED_BYTES = 80
 _FRAGILE_SECONDS = 1.0  # stands for the time-out where a hang is only `unsafe`
 _PLAIN_OPTIONS = {Option.NONE, Option.IN_PLACE, Option.NULL_IF_EMPTY}
 
@@ -36,7 +38,7 @@ def ask(
             raise NoRoomError(f"{wording.call(request)} {fault.description}")
         if fault.kind is FaultKind.OUT_OF_MEMORY and subject.target.has_little_memory:
             raise does_not_fit(f"{wording.call(request)} {fault.description}")
-        result.fail(Rule.for_fault(fault), wording.fault(request, reply), request, reply)
+        result.fail(Rule.for_fault(fault), locating.fault(subject, request, reply), request, reply)
     return replies
 
 
@@ -50,12 +52,13 @@ def attempt(subject: Subject, result: Result, requests: Sequence[Request]) -> li
 def note_hang(result: Result, replies: Sequence[Reply]) -> None:
     """After one that only the clock has shown, the verdict is not to be cached."""
     result.timed_out |= _has_timed_out(replies)
+    result.depends_on_machine |= result.timed_out
 
 
-def report_trespasses(result: Result, request: Request, reply: Reply) -> None:
+def report_trespasses(subject: Subject, result: Result, request: Request, reply: Reply) -> None:
     for found in reply.trespasses:
         if not result.has(rule := Rule.for_trespass(found, request)):
-            text = f"{wording.call(request)} {wording.trespass(found, request)}"
+            text = locating.trespass(subject, request, found)
             if rule is Rule.WRITES_PAST_MLEN:
                 text += ", when that has only mlen bytes"
             result.report(rule, text, request, reply)
@@ -117,11 +120,26 @@ def _observe(
     known, kept = subject.known, 0
     for request, reply in zip(requests, replies, strict=False):
         if reply.trespasses and not reply.fault:
-            report_trespasses(result, request, reply)
+            report_trespasses(subject, result, request, reply)
+        if reply.breaches:
+            _report_breaches(subject, result, request, reply)
         if reply.printed and not result.has(Rule.PRINTING):
-            text = f"{wording.call(request)} printed {reply.printed.decode(errors='replace')!r}"
+            printed = reply.printed[:_SHOWN_PRINTED_BYTES].decode(errors="replace")
+            text = f"{wording.call(request)} printed {printed!r}"
             result.report(Rule.PRINTING, text, request, reply)
-        if reply.heap_peak_bytes:
-            known.uses_heap = True
-            if reply.heap_kept_bytes and (kept := kept + 1) <= _MOST_LEAK_SUSPECTS:
-                known.kept_heap.append(request)
+        known.uses_heap |= reply.heap_peak_bytes > 0
+        keeps = reply.heap_kept_bytes or reply.kept_descriptor
+        if keeps and not request.huge and (kept := kept + 1) <= _MOST_LEAK_SUSPECTS:
+            known.kept_heap.append(request)
+    made = requests[: len(replies)]
+    for length in (lambda each: len(each.data), lambda each: len(each.ad), lambda each: each.size):
+        result.reach(max(made, key=length).shape(subject.sizes))
+
+
+def _report_breaches(subject: Subject, result: Result, request: Request, reply: Reply) -> None:
+    subject.known.needs_guard = True
+    if not result.has(Rule.CALLING_CONVENTION):
+        owned = subject.target_as(ProcessorTarget).owned_by_caller
+        changed = dict.fromkeys(name for bit, name in enumerate(owned) if reply.breaches >> bit & 1)
+        text = f"{wording.call(request)} did not restore what its caller owns: {', '.join(changed)}"
+        result.report(Rule.CALLING_CONVENTION, text, request, reply)

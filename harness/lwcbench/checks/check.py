@@ -48,4 +48,6 @@ class Check:
         if make:
             with contextlib.suppress(FailedError):
                 make(subject, result)
+        for entry in result.coverage:
+            entry.longest_bytes = max(result.longest) if entry.ran and any(result.longest) else None
         return result

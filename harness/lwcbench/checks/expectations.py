@@ -1,6 +1,6 @@
 """A call together with what must come of it, for the checks that repeat known answers."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from lwcbench.base.vocabulary import Inputs
@@ -64,7 +64,7 @@ class Expectation(NamedTuple):
         if reply.code != 0:
             is_decryption = self.request.function is Function.DECRYPT
             what = "refused a valid ciphertext" if is_decryption else "failed"
-            return f"{what}, returning {reply.code}"
+            return f"{what}, returning {reply.code}{wording.shortage(reply)}"
         if reply.length != len(self.output):
             return f"gave the length {length_text(reply.length)}, not {len(self.output)}"
         if reply.output != self.output:
@@ -91,16 +91,21 @@ def backward(answer: Answer) -> Expectation:
 def refusal(answer: Answer, turn: int) -> Expectation:
     """Each turn spoils another byte of the tag."""
     forged = flipped(answer.output, -1 - turn % min(answer.tag_bytes, 32), 1 << turn % 7)
-    return Expectation(Request.backward(answer.inputs, forged), None)
+    request = Request.backward(answer.inputs, forged)
+    return Expectation.refusing(Forgery("a forged tag", request, answer))
 
 
-def all_ways(api: Api, answers: Iterable[Answer]) -> list[Expectation]:
-    """Each forwards and backwards; every third also forged, unless chance could let that pass."""
+def all_ways(
+    api: Api,
+    answers: Iterable[Answer],
+    forging: Callable[[int, Answer], bool] = lambda index, answer: index % 3 == 0,
+) -> list[Expectation]:
+    """Each forwards and backwards; some also forged, unless chance could let that pass."""
     expectations = []
     for index, answer in enumerate(answers):
         expectations.append(forward(api, answer))
         if api.backward:
             expectations.append(backward(answer))
-            if index % 3 == 0 and answer.tag_bytes >= 4:
+            if forging(index, answer) and answer.tag_bytes >= 4:
                 expectations.append(refusal(answer, index // 3))
     return expectations

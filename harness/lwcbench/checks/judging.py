@@ -3,18 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lwcbench.checks import wording
+from lwcbench.checks import locating, plaintext, wording
 from lwcbench.checks.calling import ask, attempt, report_trespasses
 from lwcbench.checks.expectations import Answer, Expectation
 from lwcbench.checks.plan import Sample
 from lwcbench.checks.result import Result
 from lwcbench.checks.rules import Rule
 from lwcbench.checks.subject import Subject
-from lwcbench.operations.calls import Buffer, FaultKind, Option, Reply, Request
+from lwcbench.operations.calls import FaultKind, Option, Reply, Request
 
 ENDED_EARLY = "a call that did not return left the rest unmade"
-
-_LONGEST_RECOGNISED = 600
 
 
 class Blame(NamedTuple):
@@ -32,7 +30,7 @@ def hold(subject: Subject, result: Result, calls: Sequence[Expectation], blame: 
     lead = f"{blame.when}, " if blame.when else ""
     for each, reply in zip(calls, replies, strict=False):
         if reply.fault:
-            _report_fault(result, each.request, reply, blame, lead)
+            _report_fault(subject, result, each.request, reply, blame, lead)
         elif each.request.items is None:
             _judge(result, each, each.request, reply, blame, lead)
         else:
@@ -51,7 +49,7 @@ def hold_and_cover(
     """`calls` were made from `sample` of a group, and are counted in the same proportion."""
     if not calls:
         return
-    planned = -(-len(calls) * sample.planned // max(sample.ran, 1))
+    planned = sample.scaled(len(calls))
     made = len(calls)
     try:
         made = hold(subject, result, calls, blame)
@@ -67,9 +65,7 @@ def check_refusal(
     if len(request.data) != len(original.output):
         return
     check_writes_past_message(result, request, reply, len(original.inputs.message))
-    if (buffer := _plaintext_left(original, request, reply)) and not result.has(
-        Rule.PLAINTEXT_LEFT
-    ):
+    if not result.has(Rule.PLAINTEXT_LEFT) and (buffer := plaintext.left(original, request, reply)):
         text = f"refused a forgery but left plaintext in {buffer.parameter(request.function)}"
         result.report(Rule.PLAINTEXT_LEFT, f"{lead}{wording.call(request)} {text}", request, reply)
 
@@ -115,35 +111,17 @@ def _judge_batch(result: Result, batch: Expectation, reply: Reply, blame: Blame,
         result.report(rule, f"{call} returned {reply.code}, although {outcome}")
 
 
-def _report_fault(result: Result, request: Request, reply: Reply, blame: Blame, lead: str) -> None:
+def _report_fault(
+    subject: Subject, result: Result, request: Request, reply: Reply, blame: Blame, lead: str
+) -> None:
     assert reply.fault and blame.crash
+    is_out_of_memory = reply.fault.kind is FaultKind.OUT_OF_MEMORY
     # A fault names a slot, which is not its usual buffer's in these layouts.
-    names_buffer = not (request.options & Option.IN_PLACE or request.swapped)
-    if reply.trespasses and names_buffer and blame.crash is not Rule.SHORT_CIPHERTEXT:
-        report_trespasses(result, request, reply)
-    elif reply.fault.kind is FaultKind.OUT_OF_MEMORY:
+    if request.options & Option.IN_PLACE or request.swapped:
+        reply = reply._replace(trespasses=())
+    if reply.trespasses and blame.crash is not Rule.SHORT_CIPHERTEXT:
+        report_trespasses(subject, result, request, reply)
+    elif is_out_of_memory:
         result.note(lead + wording.fault(request, reply))
-    else:
-        result.report(blame.crash, lead + wording.fault(request, reply), request, reply)
-
-
-def _plaintext_left(original: Answer, request: Request, reply: Reply) -> Buffer | None:
-    """Where a refusal has left some of the plaintext that the forgery was made from."""
-    if reply.written and _shows(original.inputs.message, reply.written, request.junk):
-        return Buffer.OUTPUT
-    if reply.nsec and _shows(original.inputs.nsec, reply.nsec, request.junk):
-        return Buffer.NSEC
-    return None
-
-
-def _shows(secret: bytes, left: bytes, junk: int) -> bool:
-    """Whether a buffer holds part of a secret, rather than zeros, junk or noise."""
-    if not 8 <= len(secret) <= _LONGEST_RECOGNISED or not left.strip(bytes([0, junk])):
-        return False
-    if len(set(secret)) < 7:
-        return False
-    filler = (
-        {0, junk, max(set(left), key=left.count)} if len(set(left)) < len(left) / 2 else {0, junk}
-    )
-    matches = [a == b for a, b in zip(secret, left, strict=False) if b not in filler]
-    return bool(matches) and (all(matches) or sum(matches) >= 6 + len(matches) / 16)
+    elif not result.has(blame.crash):
+        result.report(blame.crash, lead + locating.fault(subject, request, reply), request, reply)

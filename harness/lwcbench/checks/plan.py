@@ -26,6 +26,9 @@ class Work(NamedTuple):
     def of(self, size: int) -> float:
         return self.per_call + size * (self.per_byte + size * self.per_byte_squared)
 
+    def at_least(self, per_call: float) -> "Work":
+        return self._replace(per_call=max(self.per_call, per_call))
+
     @classmethod
     def fitted(cls, sizes: Sequence[int], counts: Sequence[float]) -> "Work":
         """From calls of growing size, the first of which is empty.
@@ -56,6 +59,14 @@ class Sample(NamedTuple):
     ran: int
     reason: str = ""
 
+    def plus(self, other: "Sample") -> "Sample":
+        short = (each.reason for each in (self, other) if each.ran < each.planned)
+        return Sample(self.planned + other.planned, self.ran + other.ran, "; ".join(short))
+
+    def scaled(self, calls: int) -> int:
+        """How many calls were planned, if so many were made of those that ran."""
+        return -(-calls * self.planned // max(self.ran, 1))
+
     def times(self, calls_each: int) -> "Sample":
         return Sample(self.planned * calls_each, self.ran * calls_each, self.reason)
 
@@ -70,7 +81,7 @@ class CasePlan:
     def at(cls, depth: Depth, budget: Budget, work: Work) -> "CasePlan":
         """`budget` is the target's own."""
         if depth is Depth.QUICK:
-            budget = Budget(bulk=0, essential=0, longest=work.of(_QUICK_LONGEST_BYTES))
+            budget = Budget(bulk=0, essential=0, longest=work.of(_QUICK_LONGEST_BYTES), repeated=0)
         elif depth is Depth.THOROUGH:
             budget = Budget(*(_DEEPER * each for each in budget))
         return cls(depth, budget, work)

@@ -6,17 +6,29 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lwcbench.base.errors import BuildError
-from lwcbench.base.records import Coverage, Finding
-from lwcbench.base.vocabulary import Depth, Evidence, InputLimits, Inputs, Status, worst
+from lwcbench.base.records import Branches, Coverage, Finding
+from lwcbench.base.vocabulary import (
+    RANKED_LENGTHS,
+    Depth,
+    Evidence,
+    InputLimits,
+    Inputs,
+    Length,
+    Shape,
+    Status,
+    worst,
+)
 from lwcbench.checks import first_calls
 from lwcbench.checks.answers import answering, patterns
 from lwcbench.checks.check import Check
 from lwcbench.checks.patience import Patience
-from lwcbench.checks.plan import UNCOUNTED, CasePlan
+from lwcbench.checks.plan import UNCOUNTED, CasePlan, Work
 from lwcbench.checks.references import Oracle, References, abridge
 from lwcbench.checks.registry import CHECKS
 from lwcbench.checks.result import FailedError, Result
 from lwcbench.checks.subject import Subject
+from lwcbench.inputs.constants import Constants
+from lwcbench.targets.host import HostTarget
 from lwcbench.targets.target import Target
 
 
@@ -26,7 +38,14 @@ class Conclusion:
     evidence: list[Evidence]
     notes: list[str]
     coverage: list[Coverage]
+    longest: Shape
+    branches: Branches | None
+    no_overlap: bool
+    addresses_unchecked: bool
+    needs_guard: bool  # it changes something that its caller owns
     timed_out: bool
+    depends_on_machine: bool
+    work: Work
     needed_stack: int | None  # None unless that is all the memory that its calls take
     answers: dict[str, bytes]  # abridged; what makes an oracle of a reference
 
@@ -43,6 +62,8 @@ def examine(
     depth: Depth = Depth.STANDARD,
     oracle: Oracle | str = "",
     *,
+    lengths: Sequence[Length] = RANKED_LENGTHS,
+    constants: Constants | None = None,
     as_oracle: bool = False,
     checks: Sequence[Check] = CHECKS,
 ) -> Conclusion:
@@ -54,6 +75,11 @@ def examine(
     oracle = _usable(oracle, target, references, opening)
     plan = CasePlan.at(depth, target.budget, UNCOUNTED)
     subject = Subject(target, limits, plan, Patience(timeout), references, oracle, as_oracle)
+    subject = dataclasses.replace(subject, lengths=lengths, constants=constants or Constants())
+    if not subject.allows_overlap:
+        opening.note("it declares CRYPTO_NOOVERLAP, so no output may overlap an input")
+    if isinstance(target, HostTarget) and depth is not Depth.QUICK and not as_oracle:
+        target.follow_branches()
     with contextlib.suppress(FailedError):
         subject = first_calls.prepared(subject, opening)
     results = [opening]
@@ -107,14 +133,24 @@ def _conclude(subject: Subject, results: Sequence[Result]) -> Conclusion:
     known, order = subject.known, list(Status)
     findings = [finding for result in results for finding in result.findings.values()]
     answers = {label: abridge(a.output) for label, a in known.answers.items() if subject.is_oracle}
+    target = subject.target
+    branches = target.stop_following_branches() if isinstance(target, HostTarget) else None
+    has_failed = any(finding.severity is Status.FAIL for finding in findings)
     return Conclusion(
-        sorted(findings, key=lambda finding: -order.index(finding.severity)),
-        [evidence for evidence in Evidence if evidence in known.evidence],
-        list(dict.fromkeys(note for result in results for note in result.notes)),
-        _summed([entry for result in results for entry in result.coverage]),
-        any(result.timed_out for result in results),
-        None if known.uses_heap or known.ran_out_of_memory else known.stack_bytes,
-        answers | known.huge,
+        findings=sorted(findings, key=lambda finding: -order.index(finding.severity)),
+        evidence=[evidence for evidence in Evidence if evidence in known.evidence],
+        notes=list(dict.fromkeys(note for result in results for note in result.notes)),
+        coverage=_summed([entry for result in results for entry in result.coverage]),
+        longest=Shape(*map(max, zip(*(result.longest for result in results), strict=True))),
+        branches=None if has_failed else branches,
+        no_overlap=not subject.allows_overlap,
+        addresses_unchecked=known.addresses_unchecked,
+        needs_guard=known.needs_guard,
+        timed_out=any(result.timed_out for result in results),
+        depends_on_machine=any(result.depends_on_machine for result in results),
+        work=subject.plan.work,
+        needed_stack=None if known.uses_heap or known.ran_out_of_memory else known.stack_bytes,
+        answers=answers,
     )
 
 
@@ -128,5 +164,15 @@ def _summed(entries: Sequence[Coverage]) -> list[Coverage]:
         planned, ran = sum(each.planned for each in group), sum(each.ran for each in group)
         reasons = "; ".join(dict.fromkeys(each.reason for each in group if each.reason))
         reason = reasons if reasons and (ran < planned or not ran) else None
-        summed.append(Coverage(check=check, planned=planned, ran=ran, reason=reason, file=file))
+        longest = max(each.longest_bytes or 0 for each in group) or None
+        summed.append(
+            Coverage(
+                check=check,
+                planned=planned,
+                ran=ran,
+                reason=reason,
+                file=file,
+                longest_bytes=longest,
+            )
+        )
     return summed

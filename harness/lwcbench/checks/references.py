@@ -1,23 +1,25 @@
 """What an implementation's answers can be compared with."""
 
 import hashlib
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
 from lwcbench.base.vocabulary import Evidence, Sizes
 from lwcbench.checks import wording
+from lwcbench.inputs.constants import Constants
 from lwcbench.inputs.vectors.catalogue import Checksums, KatDigest
 from lwcbench.inputs.vectors.files import VectorFile
+from lwcbench.operations.calls import Request
+from lwcbench.operations.cases import Case
 
 _WHOLE_BYTES = 600
-_ENDING_BYTES = 32
 
 
 def abridge(output: bytes) -> bytes:
-    """A long output is kept as its start, its end and its SHA-256."""
+    """A long output is kept as its start and its SHA-256."""
     if len(output) < _WHOLE_BYTES:
         return output
-    return output[:_WHOLE_BYTES] + output[-_ENDING_BYTES:] + hashlib.sha256(output).digest()
+    return output[:_WHOLE_BYTES] + hashlib.sha256(output).digest()
 
 
 @dataclass(frozen=True)
@@ -27,12 +29,20 @@ class Oracle:
     name: str
     evidence: Evidence | None  # None when it is the very code under examination
     sizes: Sizes
-    answers: Mapping[str, bytes]  # abridged, by each case's label
+    answers: dict[str, bytes]  # abridged, by each case's label
     is_extendable: bool = False  # it is an XOF
+    constants: Constants = field(default_factory=Constants)  # of its code
+    # These run it now. What it cannot answer, or cannot afford to, is absent or None.
+    ask: Callable[[Sequence[Case]], dict[str, bytes]] = lambda group: {}
+    ask_huge: Callable[[Request], bytes | None] = lambda request: None
 
-    def objection(self, label: str, field_name: str, output: bytes) -> str | None:
+    def learn(self, group: Sequence[Case]) -> None:
+        if new := [case for case in group if case.label not in self.answers]:
+            self.answers.update((label, abridge(output)) for label, output in self.ask(new).items())
+
+    def objection(self, case: Case, field_name: str, output: bytes) -> str | None:
         """None also for a case that it has not answered: ask `answers` whether it was compared."""
-        expected, actual = self.answers.get(label), abridge(output)
+        expected, actual = self.answers.get(case.label), abridge(output)
         if self.is_extendable and expected:
             # Outputs of other lengths must start alike.
             expected, actual = expected[: len(actual)], actual[: len(expected)]
@@ -40,13 +50,9 @@ class Oracle:
             return None
         if expected[:_WHOLE_BYTES] != actual[:_WHOLE_BYTES]:
             return wording.difference(field_name, expected[:_WHOLE_BYTES], actual[:_WHOLE_BYTES])
-        endings = [
-            wording.hexed(each[_WHOLE_BYTES:][:_ENDING_BYTES]) for each in (expected, actual)
-        ]
-        return (
-            f"{field_name} differs after byte {_WHOLE_BYTES}: "
-            f"expected it to end {endings[0]}, and it ends {endings[1]}"
-        )
+        if whole := self.ask([case]).get(case.label):
+            return wording.difference(field_name, whole, output)
+        return f"{field_name} differs somewhere after byte {_WHOLE_BYTES}"
 
 
 @dataclass(frozen=True)

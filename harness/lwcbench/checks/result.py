@@ -4,11 +4,13 @@ from dataclasses import dataclass, field
 from typing import NoReturn
 
 from lwcbench.base.records import Coverage, Finding
-from lwcbench.base.vocabulary import Evidence, Status
+from lwcbench.base.vocabulary import Evidence, Shape, Status
 from lwcbench.checks import wording
 from lwcbench.checks.plan import Sample
 from lwcbench.checks.rules import Rule
 from lwcbench.operations.calls import Reply, Request
+
+_NOTHING = Shape(0, 0)
 
 
 class FailedError(Exception):
@@ -23,6 +25,8 @@ class Result:
     evidence: set[Evidence] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
     timed_out: bool = False
+    depends_on_machine: bool = False  # on its clock, say; then the verdict is not to be cached
+    longest: Shape = _NOTHING  # message and AD, each the longest that was tried
 
     def has(self, rule: Rule) -> bool:
         return rule in self.findings or rule in self.earlier
@@ -51,6 +55,9 @@ class Result:
         why = reason if ran < planned or not ran else None
         entry = Coverage(check=rule.check, planned=planned, ran=ran, reason=why or None, file=file)
         self.coverage.append(entry)
+
+    def reach(self, shape: Shape) -> None:
+        self.longest = Shape(*map(max, self.longest, shape))
 
     def note(self, text: str) -> None:
         if text and text not in self.notes:

@@ -1,13 +1,15 @@
 """The implementation under examination, and what the checks so far have established of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from lwcbench.base.vocabulary import Evidence, InputLimits, Inputs, Sizes
+from lwcbench.base.vocabulary import RANKED_LENGTHS, Evidence, InputLimits, Inputs, Length, Sizes
 from lwcbench.checks.expectations import Answer, Forgery
 from lwcbench.checks.patience import Patience
 from lwcbench.checks.plan import CasePlan
 from lwcbench.checks.references import Oracle, References
+from lwcbench.inputs.constants import Constants
 from lwcbench.inputs.vectors.catalogue import KatDigest
 from lwcbench.operations import Api
 from lwcbench.operations.calls import Request
@@ -24,15 +26,18 @@ class Known:
     patterns: dict[str, list[Answer]] = field(default_factory=dict)  # of KAT files, by name
     samples: list[Answer] = field(default_factory=list)  # are tried again in other ways
     neighbours: list[Answer] = field(default_factory=list)
+    ranked: list[Answer] = field(default_factory=list)
     long: list[Answer] = field(default_factory=list)
-    huge: dict[str, bytes] = field(default_factory=dict)  # abridged outputs, by label
+    compared: list[Answer] = field(default_factory=list)  # at and past a number in its conditions
     refused: list[Forgery] = field(default_factory=list)
     kat: KatDigest | None = None  # the one that it reproduces
     evidence: set[Evidence] = field(default_factory=set)
-    kept_heap: list[Request] = field(default_factory=list)  # calls that left some allocated
+    kept_heap: list[Request] = field(default_factory=list)  # calls that kept some, or a descriptor
     stack_bytes: int | None = None  # the most that a call was seen to take
     uses_heap: bool = False
     ran_out_of_memory: bool = False
+    needs_guard: bool = False  # it has changed something that its caller owns
+    addresses_unchecked: bool = False  # for constant time
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,8 @@ class Subject:
     references: References
     oracle: Oracle | str = ""  # or why there is none
     is_oracle: bool = False  # its answers are wanted, and so all that others may be asked
+    lengths: Sequence[Length] = RANKED_LENGTHS
+    constants: Constants = field(default_factory=Constants)  # of its own code
     known: Known = field(default_factory=Known)
 
     @property
@@ -53,6 +60,10 @@ class Subject:
     @property
     def sizes(self) -> Sizes:
         return self.target.sizes
+
+    @property
+    def allows_overlap(self) -> bool:
+        return not (self.sizes.no_overlap and self.api.may_forbid_overlap)
 
     def target_as(self, kind: type[Kind]) -> Kind:
         """For a check that has declared that it needs this kind."""

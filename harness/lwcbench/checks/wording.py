@@ -1,7 +1,7 @@
 """Calls and bytes, as findings show them."""
 
 from lwcbench.operations import API_OF_FUNCTION, ENTRY_POINTS
-from lwcbench.operations.calls import Buffer, FaultKind, Reply, Request, Side, Trespass
+from lwcbench.operations.calls import Buffer, FaultKind, Option, Reply, Request, Side, Trespass
 
 _SHOWN_BYTES = 40
 _CASE_BYTES = 512
@@ -19,12 +19,18 @@ def call(request: Request) -> str:
     return f"{entry.name}({entry.parameters[0]}len={lengths[Buffer.INPUT]}{ad})"
 
 
-def fault(request: Request, reply: Reply) -> str:
+def fault(request: Request, reply: Reply, place: str = "") -> str:
     assert reply.fault
     causes = "".join(f": it {trespass(found, request)}" for found in reply.trespasses[:1])
     said = reply.fault.output.strip().partition("\n")[0][:120]
     printed = f" ({said!r})" if said and reply.fault.kind is FaultKind.CRASH else ""
-    return f"{call(request)} {reply.fault.description}{causes}{printed}"
+    back = ", or the decryption of its output," if request.huge and request.huge.goes_back else ""
+    where = f" in {place}" if place else ""
+    return f"{call(request)}{back} {reply.fault.description}{where}{causes}{printed}"
+
+
+def shortage(reply: Reply) -> str:
+    return ", after it had reached the limit of its memory" if reply.lacked_memory else ""
 
 
 def output_field(request: Request) -> str:
@@ -32,14 +38,20 @@ def output_field(request: Request) -> str:
     return ENTRY_POINTS[request.function].fields[1]
 
 
-def difference(field: str, expected: bytes, actual: bytes) -> str:
+def first_difference(expected: bytes, actual: bytes) -> int:
     pairs = enumerate(zip(expected, actual, strict=False))
-    at = next((index for index, (a, b) in pairs if a != b), min(len(expected), len(actual)))
+    return next((index for index, (a, b) in pairs if a != b), min(len(expected), len(actual)))
+
+
+def difference(field: str, expected: bytes, actual: bytes, offset: int = 0) -> str:
+    """Both may be the parts of longer outputs that start at `offset`."""
+    at = first_difference(expected, actual)
     start = at if max(len(expected), len(actual)) > 2 * _SHOWN_BYTES else 0
     count = _SHOWN_BYTES if start else 2 * _SHOWN_BYTES
     lengths = f" ({len(actual)} bytes, not {len(expected)})" if len(expected) != len(actual) else ""
     expected_text, actual_text = (hexed(value[start:], count) for value in (expected, actual))
-    return f"{field} differs from byte {at}{lengths}: expected {expected_text}, got {actual_text}"
+    where = f"from byte {offset + at}{lengths}"
+    return f"{field} differs {where}: expected {expected_text}, got {actual_text}"
 
 
 def trespass(found: Trespass, request: Request) -> str:
@@ -72,6 +84,8 @@ def case(request: Request, reply: Reply | None) -> list[str]:
     lines = [f"Call = {call(request)}"]
     lines += [f"{name} = {hexed(value, _CASE_BYTES)}" for name, value in given.items()]
     layout = [str(option.name).lower().replace("_", " ") for option in request.options]
+    if Option.IN_PLACE in request.options:
+        layout.append(" over ".join(each.parameter(request.function) for each in request.overlap))
     layout += ["output below input"] if request.swapped else []
     layout += ["m only mlen bytes long"] if request.tight_output else []
     if request.huge:

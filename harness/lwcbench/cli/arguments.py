@@ -45,7 +45,7 @@ LengthsOption = Annotated[
     typer.Option(
         "--lengths",
         metavar="N,N",
-        help="The lengths to measure, in bytes: 16,1536, or 32+8 for 32 with 8 of AD.",
+        help="The lengths to check and measure, in bytes: 16,1536, or 32+8 for 32 with 8 of AD.",
     ),
 ]
 DepthOption = Annotated[

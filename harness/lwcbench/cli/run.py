@@ -13,7 +13,7 @@ _NOT_FOR_ALL = {"lengths", "replay", "profile", "resume", "threshold"}
 
 def register(app: typer.Typer) -> None:
     _add(app, run, {"lengths"})
-    _add(app, check, {"replay"})
+    _add(app, check, {"lengths", "replay"})
     _add(app, bench, {"lengths", "profile"})
     _add(app, synth, {"lengths"})
     _add(app, nightly, {"lengths", "resume", "threshold"})

@@ -8,6 +8,7 @@ from rich.text import Text
 from lwcbench.base.records import Finding, Omission, Verdict
 from lwcbench.base.vocabulary import Shape, Status
 from lwcbench.cli.terminal import MARGIN, console, counted, printable
+from lwcbench.results.verdicts import longest_input, share_of
 from lwcbench.run.stages import JobResult
 
 _STYLES = {
@@ -109,13 +110,22 @@ def _details(row: Row) -> Iterator[Text]:
     for finding in first.findings:
         yield _indented(f"{finding.check}: {finding.message}")
         yield _indented(f"  replay: {finding.replay}", "dim")
-    remarks = {verdict.build: [*verdict.notes, *_not_made(verdict)] for verdict in row}
+    remarks = {
+        verdict.build: [*verdict.notes, *_not_made(verdict), *_reach(verdict)] for verdict in row
+    }
     for remark in dict.fromkeys(each for own in remarks.values() for each in own):
         builds = [build for build, own in remarks.items() if remark in own]
         which = f" ({' '.join(builds)})" if len(builds) < len(row) else ""
         yield _indented(f"note{which}: {remark}", "dim")
     if first.log and first.status is not Status.SKIPPED:
         yield _indented(f"log: {first.log}", "dim")
+
+
+def _reach(verdict: Verdict) -> Iterator[str]:
+    if verdict.status.measured and (longest := longest_input(verdict)):
+        yield f"tried on up to {longest}"
+    if verdict.branches:
+        yield share_of(verdict.branches)
 
 
 def _not_made(verdict: Verdict) -> list[str]:

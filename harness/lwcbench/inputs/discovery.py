@@ -183,7 +183,7 @@ def _markers(
 
 def _markers_among(folder: Path, names: list[str]) -> list[Path]:
     """Those of the first kind that the folder has."""
-    for name in (_SOFTWARE, DESCRIPTION):
+    for name in (_SOFTWARE, *(name for name in names if name.lower() == _SOFTWARE), DESCRIPTION):
         if name in names:
             return [folder / name]
     tomls = (folder / name for name in names if name.endswith(".toml") and name[0] != ".")
@@ -205,7 +205,7 @@ def _operation_folder(folder: Path, ceiling: Path | None = None) -> Path | None:
 def _identify(
     marker: Path, ceiling: Path | None, tree: Path, passed_over: dict[Path, str]
 ) -> Iterator[Implementation]:
-    folder, is_core = marker.parent, marker.name != _SOFTWARE
+    folder, is_core = marker.parent, marker.name.lower() != _SOFTWARE
     found = functools.partial(Implementation, folder=folder, tree=tree, is_core=is_core)
     found = functools.partial(found, description=marker.name) if is_core else found
     own_name = [marker.stem] if marker.suffix == ".toml" and marker.name != DESCRIPTION else []

@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from pydantic import NonNegativeInt, field_validator
@@ -10,10 +11,11 @@ from pydantic import NonNegativeInt, field_validator
 from lwcbench.base.errors import BuildError, UserError
 from lwcbench.base.vocabulary import Implementation, InputLimits, Sources
 from lwcbench.base.workspace import BUNDLED_IMPLEMENTATIONS
-from lwcbench.inputs import cpu_features
+from lwcbench.inputs import cpu_features, spelling
 from lwcbench.inputs.settings import TomlTable, read_toml, suggest, validate
 
 MANIFEST = "implementation.toml"
+API = "api.h"
 _MOST_BYTES = 256 << 20
 # Nothing that a compiler reads; a stale object or a new KAT file must not change the source hash.
 _NOT_SOURCE = re.compile(r"\..*|LWC_\w*KAT\w*\.txt|.*\.(?:o|obj|a|so|exe|pdf|rsp|json|zip|gch)")
@@ -57,10 +59,21 @@ def load_sources(implementation: Implementation) -> Sources:
     for name in manifest.common:
         reader.add_common(name)
     reader.add_outer_includes()
+    notes = tuple(_respell(reader.files))
     limits = InputLimits(manifest.max_message_bytes, manifest.max_ad_bytes)
     return Sources(
-        reader.files, manifest.libraries, limits, reader.unreadable, manifest.cpu_features
+        reader.files, manifest.libraries, limits, reader.unreadable, manifest.cpu_features, notes
     )
+
+
+def _respell(files: dict[str, bytes]) -> Iterator[str]:
+    """Adds each file under the names by which Windows would find it too. Says so of each."""
+    if API not in files and (shouted := next((n for n in files if n.lower() == API), None)):
+        files[API] = files.pop(shouted)
+        yield f"{shouted} was taken for {API}"
+    for path, (meant, content) in sorted(spelling.forwarding_headers(files).items()):
+        files[path] = content
+        yield f"{meant} was taken for {path}, which is included, as it would be on Windows"
 
 
 class FileReader:
@@ -129,13 +142,13 @@ class FileReader:
         while pending:
             name = pending.pop()
             for included in _INCLUDE.findall(self.files[name]):
-                wanted = posixpath.normpath(
-                    posixpath.join(posixpath.dirname(name), os.fsdecode(included))
-                )
-                if not wanted.startswith("../") or wanted in self.files:
+                spelled = os.fsdecode(included).replace("\\", "/")
+                sought = posixpath.normpath(posixpath.join(posixpath.dirname(name), spelled))
+                if not sought.startswith("../") or sought in self.files:
                     continue
-                if (path := self.folder.resolve() / wanted).is_file():
-                    self.add(wanted, path)
+                wanted = spelling.find_on_disk(self.folder.resolve(), sought)
+                if wanted and wanted not in self.files:
+                    self.add(wanted, self.folder.resolve() / wanted)
                     pending += [wanted] if wanted in self.files else []
 
     def _is_allowed(self, real: Path) -> bool:

@@ -11,29 +11,34 @@ from lwcbench.measure.sample_calls import PATIENCE_SECONDS, SampleCall
 from lwcbench.targets.observers.meter import Count, Meter, NoCyclesError, Tally
 from lwcbench.targets.processor import ProcessorTarget
 
-# For one encryption or hash of each shape. The measurement makes up to five such calls.
+# For one encryption or hash of each shape. The measurement makes up to eight such calls.
 BUDGET_INSTRUCTIONS = 80_000_000
 # Reached only if decryption is far slower than encryption.
 TIMED_BUDGET_INSTRUCTIONS = 10 * BUDGET_INSTRUCTIONS
 
 
 def measure_cycles(
-    target: ProcessorTarget, lengths: Iterable[Length], limits: InputLimits
+    target: ProcessorTarget,
+    lengths: Iterable[Length],
+    limits: InputLimits,
+    *,
+    is_guarded: bool = False,
 ) -> Measured:
     """Nothing, on a processor that has to be timed."""
     wanted = points(target.api, lengths, limits)
     if (meter := target.meter()) is None:
         return Measured()
     try:
-        return _Measurement(target, meter).of(wanted)
+        return _Measurement(target, meter, is_guarded).of(wanted)
     except NoCyclesError as error:
-        return _Measurement(target, error.instead).of(wanted)
+        return _Measurement(target, error.instead, is_guarded).of(wanted)
 
 
 @dataclass
 class _Measurement:
     target: ProcessorTarget
     meter: Meter
+    is_guarded: bool
     too_large: set[Shape] = field(default_factory=set)
 
     def of(self, wanted: Sequence[Point]) -> Measured:
@@ -50,22 +55,21 @@ class _Measurement:
             )
         return Measured(figures, self._gaps(shapes, counts), _notes(counts))
 
-    def _affordable(self, shapes: Sequence[Shape]) -> list[tuple[SampleCall, bytes]]:
-        """The forward calls that the budget allows, each with its output."""
+    def _affordable(self, shapes: Sequence[Shape]) -> list[Shape]:
         # Rankings rest on messages without AD, so those are the last to be left out.
         ordered = sorted(shapes, key=lambda shape: (shape.ad_bytes > 0, sum(shape)))
         groups = [[sample_calls.forward_call(shape, self.target)] for shape in ordered]
-        return [
-            (call, tally.replies[0].output)
-            for (call,), tally in self._run(groups, "c", BUDGET_INSTRUCTIONS)
-        ]
+        return [call.point.shape for (call,), _ in self._run(groups, "c", BUDGET_INSTRUCTIONS)]
 
-    def _count(self, forward: Sequence[tuple[SampleCall, bytes]]) -> dict[Point, Count]:
-        """Each shape's calls follow a rehearsal, which fills caches and does first-use set-up."""
+    def _count(self, shapes: Sequence[Shape]) -> dict[Point, Count]:
         groups = []
-        for call, output in forward:
-            calls = [call, *sample_calls.backward_calls(call, output)]
-            groups.append(calls[:2] + calls)
+        for shape in shapes:
+            if calls := sample_calls.rehearsed_calls(
+                shape, self.target, is_guarded=self.is_guarded
+            ):
+                groups.append(calls)
+            else:
+                self.too_large.add(shape)
         rehearsed, measured = (
             len(self.target.api.entry_points),
             len(self.target.api.measured_functions),

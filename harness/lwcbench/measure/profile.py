@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lwcbench.base.errors import UnsuitableError
 from lwcbench.base.vocabulary import InputLimits, Length, Shape
-from lwcbench.building.software.symbols import source_lines, starts_function, symbols_of
+from lwcbench.building.software.symbols import starts_function, symbols_of
 from lwcbench.measure import emulated, sample_calls
 from lwcbench.measure.points import Point
 from lwcbench.targets.observers.meter import Tally
@@ -42,7 +42,7 @@ def profiled_shapes(
     return allowed
 
 
-def profile(target: ProcessorTarget, shape: Shape) -> Profile:
+def profile(target: ProcessorTarget, shape: Shape, *, is_guarded: bool = False) -> Profile:
     """Of the forward function. May raise JobError."""
     meter = target.meter()
     if meter is None or not meter.method:
@@ -60,19 +60,19 @@ def profile(target: ProcessorTarget, shape: Shape) -> Profile:
         return tally
 
     forward = sample_calls.forward_call(shape, target)
-    output = run([forward], "c", emulated.TIMED_BUDGET_INSTRUCTIONS).replies[0].output
-    rehearsal = [forward, *sample_calls.backward_calls(forward, output)[:1]]
-    plan = "t" * len(rehearsal) + "p"
-    tally = run([*rehearsal, forward], plan, 4 * emulated.TIMED_BUDGET_INSTRUCTIONS)
+    run([forward], "c", emulated.TIMED_BUDGET_INSTRUCTIONS)
+    rehearsed = len(target.api.entry_points)
+    calls = sample_calls.rehearsed_calls(shape, target, is_guarded=is_guarded)[: rehearsed + 1]
+    tally = run(calls, "t" * rehearsed + "p", 4 * emulated.TIMED_BUDGET_INSTRUCTIONS)
 
     starts, names = zip(*_functions(target.program.driver), strict=True)
-    lines = source_lines(target.program.driver, tally.cycles_at)
     by_function: Counter[str] = Counter()
     by_line: Counter[str] = Counter()
     for address, cycles in sorted(tally.cycles_at.items()):
         function = names[bisect.bisect_right(starts, address) - 1]
         by_function[function] += cycles
-        by_line[function if function == CALLER else lines.get(address, function)] += cycles
+        span = None if function == CALLER else target.places.span_at(address)
+        by_line[str(span.line) if span else function] += cycles
     return Profile(forward.point, _shares(by_function), _shares(by_line))
 
 

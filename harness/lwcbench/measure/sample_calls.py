@@ -1,6 +1,6 @@
 """The requests that stand for points, and what their replies must be."""
 
-import hashlib
+import random
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -8,17 +8,19 @@ from lwcbench.base.errors import BuildError, HangError
 from lwcbench.base.vocabulary import Inputs, Shape
 from lwcbench.measure.points import Point
 from lwcbench.operations import API_OF_FUNCTION
-from lwcbench.operations.calls import FaultKind, Reply, Request
+from lwcbench.operations.calls import FaultKind, Option, Reply, Request
 from lwcbench.targets.target import Target
 
 PATIENCE_SECONDS = 120  # for one call of code that has passed its checks
 
+_BACKWARD_TURNS = {1: 0, 3: 0, 4: 1}  # of rehearsed calls: which of the backward calls each is
 _ERRORS = {FaultKind.HANG: (HangError, "hang"), FaultKind.EXIT: (BuildError, "exit")}
 
 
 class SampleCall(NamedTuple):
     point: Point
     request: Request
+    message: bytes
 
     def verify(self, reply: Reply) -> None:
         """Raises unless the call did the work that its point names."""
@@ -36,7 +38,7 @@ class SampleCall(NamedTuple):
             raise BuildError(
                 f"{name} returned {reply.code} for valid input at {where}", check=check
             )
-        elif function == "decrypt" and reply.output != _filler("message", message_bytes):
+        elif function == "decrypt" and reply.output != self.message:
             raise BuildError(f"decrypt gave the wrong message at {where}", check="round-trip")
 
 
@@ -44,17 +46,16 @@ def shapes_of(wanted: Iterable[Point]) -> list[Shape]:
     return list(dict.fromkeys(point.shape for point in wanted))
 
 
-def forward_call(shape: Shape, target: Target) -> SampleCall:
-    """Encrypts or hashes fixed bytes that look random, as table look-ups would meet in use."""
+def forward_call(shape: Shape, target: Target, turn: int = 0) -> SampleCall:
+    """Encrypts or hashes fixed bytes that look random, as table look-ups would meet in use.
+
+    No two shapes or turns share any, so that nothing is gained by remembering.
+    """
     sizes = target.sizes
-    inputs = Inputs(
-        _filler("message", shape.message_bytes),
-        _filler("ad", shape.ad_bytes),
-        _filler("key", sizes.key),
-        _filler("nonce", sizes.nonce),
-        _filler("nsec", sizes.nsec),
-    )
-    return SampleCall(Point(target.api.forward.name, *shape), Request.forward(inputs, target.api))
+    lengths = (*shape, sizes.key, sizes.nonce, sizes.nsec)
+    inputs = Inputs(*map(random.Random(f"{shape} {turn}").randbytes, lengths))
+    point = Point(target.api.forward.name, *shape)
+    return SampleCall(point, Request.forward(inputs, target.api), inputs.message)
 
 
 def backward_calls(forward: SampleCall, ciphertext: bytes) -> list[SampleCall]:
@@ -62,16 +63,33 @@ def backward_calls(forward: SampleCall, ciphertext: bytes) -> list[SampleCall]:
     if not (backward := API_OF_FUNCTION[forward.request.function].backward):
         return []
     valid = forward.request._replace(function=backward.function, data=ciphertext, nsec=b"")
-    forgery = ciphertext[:-1] + bytes(byte ^ 1 for byte in ciphertext[-1:])
+    forgery = valid._replace(data=ciphertext[:-1] + bytes(byte ^ 1 for byte in ciphertext[-1:]))
     return [
-        SampleCall(forward.point._replace(function="decrypt"), valid),
-        SampleCall(forward.point._replace(function="reject"), valid._replace(data=forgery)),
+        SampleCall(forward.point._replace(function="decrypt"), valid, forward.message),
+        SampleCall(forward.point._replace(function="reject"), forgery, forward.message),
     ]
+
+
+def rehearsed_calls(shape: Shape, target: Target, *, is_guarded: bool) -> list[SampleCall]:
+    """One call of each entry point, which fills caches and does first-use set-up, and then one of
+    each measured function. Each has a key and a nonce of its own. Empty if they do not fit.
+
+    Ciphertexts are made in a session of their own, of which nothing can be remembered.
+    """
+    calls = [forward_call(shape, target, turn) for turn in range(5 if target.api.backward else 2)]
+    if target.api.backward:
+        sealing = [calls[turn] for turn in _BACKWARD_TURNS]
+        replies = target.run([call.request for call in sealing], PATIENCE_SECONDS)
+        for (turn, which), call, reply in zip(
+            _BACKWARD_TURNS.items(), sealing, replies, strict=False
+        ):
+            if ran_out_of_memory(reply):
+                return []
+            call.verify(reply)
+            calls[turn] = backward_calls(call, reply.output)[which]
+    options = Option.NONE if is_guarded else Option.UNGUARDED
+    return [call._replace(request=call.request._replace(options=options)) for call in calls]
 
 
 def ran_out_of_memory(reply: Reply) -> bool:
     return reply.fault is not None and reply.fault.kind is FaultKind.OUT_OF_MEMORY
-
-
-def _filler(purpose: str, count: int) -> bytes:
-    return hashlib.shake_128(purpose.encode()).digest(count)

@@ -49,6 +49,10 @@ class Api:
         return "ad" in self.inputs
 
     @property
+    def may_forbid_overlap(self) -> bool:
+        return "no_overlap" in self.macros.values()
+
+    @property
     def measured_functions(self) -> tuple[FunctionName, ...]:
         """`reject` is the backward function on a forgery."""
         return (

@@ -1,10 +1,10 @@
 """What the harness asks of a target, and what comes back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, IntEnum, IntFlag
 from typing import Any, NamedTuple
 
-from lwcbench.base.vocabulary import Inputs, Sizes
+from lwcbench.base.vocabulary import Inputs, Shape, Sizes
 from lwcbench.operations import ENTRY_POINTS, Api, Function
 
 
@@ -24,7 +24,7 @@ class Buffer(IntEnum):
 
 class Option(IntFlag):
     NONE = 0
-    IN_PLACE = 1  # the output buffer is the input buffer
+    IN_PLACE = 1  # an output starts where an input does; `overlap` says which
     NULL_IF_EMPTY = 2
     READ_ONLY = 4  # a write to a const input is a fault
     FENCE_BEFORE = 8  # an access just before any buffer is a fault
@@ -32,6 +32,10 @@ class Option(IntFlag):
     MEASURE_STACK = 32
     MARK_SECRETS = 64  # for memcheck: key, and the message and nsec that are given
     MARK_BYTE = 128  # for memcheck: byte `marked_byte` of the input alone
+    UNGUARDED = 256  # called directly, and so not held to the calling convention
+    INTERRUPTED = 512  # only for `run_interrupted`
+    WATCH_STATICS = 1024  # the reply's event is the first write to static data
+    NO_RESOURCES = 2048  # on the host, it can neither open a file nor start a thread
 
 
 class Inquiry(IntEnum):
@@ -43,11 +47,35 @@ class Inquiry(IntEnum):
     STATE = 3  # whether the last of the calls changed any static data
 
 
+class Overlap(NamedTuple):
+    output: Buffer = Buffer.OUTPUT
+    input: Buffer = Buffer.INPUT
+
+
+class HugeStep(IntEnum):
+    """As native/driver/huge.h numbers them."""
+
+    FORWARDS = 0  # the reply has the output, or a fingerprint of each MiB of a huge one
+    AND_BACK = 1  # its one item is of the decryption, and has the place of the first wrong byte
+    AND_BACK_IN_PLACE = 2
+    FIRST_EXCERPT = 3  # plus N: the reply has MiB N of the output
+
+
 class Huge(NamedTuple):
     """Zeros that the driver puts before the data or the AD."""
 
     buffer: Buffer
     mebibytes: int
+    step: int = HugeStep.FORWARDS
+
+    @property
+    def goes_back(self) -> bool:
+        return self.step in (HugeStep.AND_BACK, HugeStep.AND_BACK_IN_PLACE)
+
+
+class Interrupts(NamedTuple):
+    most: int  # after which the call goes on undisturbed
+    gap: int = 1  # in instructions, where each one costs much
 
 
 class Request(NamedTuple):
@@ -68,9 +96,12 @@ class Request(NamedTuple):
     inquiry: Inquiry = Inquiry.NOTHING
     tight_output: bool = False  # decryption gets clen - CRYPTO_ABYTES bytes for m, not clen
     swapped: bool = False  # the output lies below the input, instead of above
+    overlap: Overlap = Overlap()
+    never_null: tuple[Buffer, ...] = ()
+    interrupts: Interrupts | None = None
     # The other ways to call, which only the host has.
     items: "tuple[Request, ...] | None" = None  # go to the batch function together
-    huge: Huge | None = None  # the reply holds only a fingerprint of the output, and its end
+    huge: Huge | None = None
 
     @classmethod
     def forward(cls, inputs: Inputs, api: Api, junk: int = 0xA5) -> "Request":
@@ -99,6 +130,16 @@ class Request(NamedTuple):
             return len(self.items) * max([len(item.data) + len(item.ad) for item in self.items])
         return len(self.data) + len(self.ad) + (self.huge.mebibytes << 20 if self.huge else 0)
 
+    def shape(self, sizes: Sizes) -> Shape:
+        """Of the message, as far as a ciphertext tells; of a batch, the longest."""
+        if self.items:
+            return Shape(*map(max, zip(*(item.shape(sizes) for item in self.items), strict=True)))
+        tag = sizes.expansion if self.function is Function.DECRYPT else 0
+        lengths = {Buffer.INPUT: max(len(self.data) - tag, 0), Buffer.AD: len(self.ad)}
+        if self.huge:
+            lengths[self.huge.buffer] += self.huge.mebibytes << 20
+        return Shape(*lengths.values())
+
     def output_capacity(self, sizes: Sizes) -> int:
         room = ENTRY_POINTS[self.function].room(len(self.data), sizes)
         return room - sizes.expansion if self.tight_output else room
@@ -117,6 +158,7 @@ class Trespass(NamedTuple):
     side: Side
     is_write: bool = True
     item: int | None = None  # of a batch, in which None stands for the array of items
+    frames: tuple[int, ...] = ()  # the instruction and its callers, where they are known
 
 
 class FaultKind(Enum):
@@ -135,6 +177,16 @@ class Fault:
     description: str  # completes "encrypt ...", as in "crashed with SIGSEGV"
     output: str = ""  # what was printed on the way
     repeats: bool = False  # a hang that was counted in cycles, and so owes nothing to the machine
+    frames: tuple[int, ...] = field(default=(), compare=False)  # the instruction and its callers
+    is_call: bool = field(default=False, compare=False)  # of abort, say, whose code is no matter
+
+
+class Event(NamedTuple):
+    """A write to static data, or the last interrupt."""
+
+    code_address: int
+    data_address: int
+    extent: int  # the bytes from the first to the last that were changed, or the interrupts
 
 
 class Reply(NamedTuple):
@@ -149,6 +201,10 @@ class Reply(NamedTuple):
     heap_peak_bytes: int = 0
     heap_kept_bytes: int = 0  # allocated in this call and not freed
     changed_state: bool = False  # if that was inquired
+    breaches: int = 0  # a bit for each thing that the caller owns and that was changed
+    kept_descriptor: bool = False
+    lacked_memory: bool = False  # an allocation failed
+    event: Event | None = None
     items: "tuple[Reply, ...]" = ()  # of a batch; their trespasses count as the call's
 
     @property

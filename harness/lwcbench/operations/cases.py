@@ -7,12 +7,12 @@ import itertools
 import random
 from typing import NamedTuple
 
-from lwcbench.base.vocabulary import Inputs, Sizes
+from lwcbench.base.vocabulary import Inputs, Shape, Sizes
 from lwcbench.operations import Api
 
 _EDGES = (0, 1, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129)
 _ODD_BLOCKS = (72, 104, 120, 136, 144, 168, 192)  # sponge rates that are no power of two
-USUALLY_MEASURED = [pair for n in (1024, 1536) for pair in ((n, 0), (0, n), (n, n))]
+EVERY_LENGTH_TO = 300
 STACK_RUNGS = (64, 256, 1024, 4096, 16384, 65536)  # each is among the lengths of both inputs
 _COUNTING = bytes(range(256)) * 6
 
@@ -60,7 +60,7 @@ def samples(api: Api, sizes: Sizes) -> list[Case]:
 def short(api: Api, sizes: Sizes) -> list[Case]:
     """Every pair of lengths around the usual block sizes, and every length to 300."""
     lengths = list(itertools.product(_EDGES, _EDGES))
-    lengths += [pair for n in range(34, 301) for pair in ((n, n % 19), (n % 23, n))]
+    lengths += [pair for n in range(34, EVERY_LENGTH_TO + 1) for pair in ((n, n % 19), (n % 23, n))]
     return _random("random", lengths, api, sizes)
 
 
@@ -74,16 +74,22 @@ def long(api: Api, sizes: Sizes) -> list[list[Case]]:
     steps += [
         [*_around(15), (1 << 16) - 1],
         [1 << 16, (1 << 16) + 1, 65600],
-        [(1 << 18) + 9],
-        [1 << 20],
+        [1 << 18],
+        [(1 << 20) + 13],
     ]
     groups = []
     for number, step in enumerate(steps):
         lengths = [pair for n in step for pair in ((n, n % 5), (n % 3, n))]
-        lengths += USUALLY_MEASURED if number == 0 else []
         both = (step[0] // 2 + 3, step[0] // 2 + 1)
         groups.append(_random(f"long {number}", [*lengths, both], api, sizes))
     return groups
+
+
+def of_shape(shape: Shape, sizes: Sizes) -> Case:
+    """For a length that is ranked, or that the code names."""
+    label = f"the case of {shape} bytes"
+    lengths = (*shape, sizes.key, sizes.nonce, sizes.nsec)
+    return Case(label, Inputs(*map(random.Random(label).randbytes, lengths)))
 
 
 def endings(api: Api, sizes: Sizes) -> Case:

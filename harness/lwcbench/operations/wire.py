@@ -6,13 +6,15 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from lwcbench.base.vocabulary import Sizes
-from lwcbench.operations.calls import Buffer, Reply, Request, Side, Trespass
+from lwcbench.operations.calls import Buffer, Event, Reply, Request, Side, Trespass
 
 _GREETING = struct.Struct("<4s7I")
-_REQUEST = struct.Struct("<BBB6sB??6I")
-_REPLY = struct.Struct("<4siQ9I")
+_REQUEST = struct.Struct("<BBH6sB??BBB7I")
+_REPLY = struct.Struct("<4siQ12I")
 _HEAP_DAMAGE = 1 << 31
 _STATE_CHANGED = 1 << 30
+_KEPT_DESCRIPTOR = 1 << 29
+_ALLOCATION_FAILED = 1 << 28
 
 
 class _Way(IntEnum):
@@ -39,17 +41,22 @@ class StackWindows(NamedTuple):
 def encode(requests: Sequence[Request], windows: StackWindows) -> bytes:
     parts: list[bytes] = []
     for request in requests:
-        (function, data, ad, key, nonce, nsec, options, junk, shifts, window, count, marked_byte,
-         inquiry, tight_output, swapped, items, huge) = request  # fmt: skip
-        way = 0
+        (function, data, ad, key, nonce, nsec, options, junk, shifts, window, count, parameter,
+         inquiry, tight_output, swapped, (upper, lower), never_null, interrupts, items,
+         huge) = request  # fmt: skip
+        way = gap = 0
         if items is not None:
             way, count = _Way.BATCH, len(items)
         elif huge:
             way = _Way.HUGE_AD if huge.buffer is Buffer.AD else _Way.HUGE_DATA
-            count = huge.mebibytes
+            count, parameter = huge.mebibytes, huge.step
+        if interrupts:
+            parameter, gap = interrupts
         window = windows.usual if window is None else min(window, windows.most)
-        head = _REQUEST.pack(function, options, junk, shifts, inquiry, tight_output, swapped,
-                             len(data), len(ad), window, count, marked_byte, way)  # fmt: skip
+        spared = sum(1 << buffer for buffer in never_null) if never_null else 0
+        head = _REQUEST.pack(function, junk, options, shifts, inquiry, tight_output, swapped, upper,
+                             lower, spared, len(data), len(ad), window, count, parameter, gap,
+                             way)  # fmt: skip
         parts += (head, key, nonce, nsec, ad, data)
         if items:
             parts.append(encode(items, windows))
@@ -67,6 +74,8 @@ def decode(stream: bytes, requests: Sequence[Request]) -> tuple[Greeting | None,
         reply, at = _reply(stream, at, index)
         if reply and request.items:
             reply, at = _with_items(reply, len(request.items), stream, at, index)
+        elif reply and request.huge and request.huge.goes_back:
+            reply, at = _with_items(reply, 1, stream, at, index)
         if not reply:
             break
         replies.append(reply)
@@ -77,19 +86,26 @@ def _reply(stream: bytes, at: int, index: int) -> tuple[Reply | None, int]:
     start = at + _REPLY.size
     if start > len(stream):
         return None, at
-    (magic, code, length, number, damage, stack, peak, kept, _, output_bytes, nsec_bytes,
-     printed_bytes) = _REPLY.unpack_from(stream, at)  # fmt: skip
+    (magic, code, length, number, damage, breaches, stack, peak, kept, code_address, data_address,
+     extent, output_bytes, nsec_bytes, printed_bytes) = _REPLY.unpack_from(stream, at)  # fmt: skip
     nsec_at = start + output_bytes
     printed_at = nsec_at + nsec_bytes
     end = printed_at + printed_bytes
     if magic != b"DONE" or number != index or end > len(stream):
         return None, at
     written, nsec = stream[start:nsec_at], stream[nsec_at:printed_at]
-    trespasses = _trespasses(damage) if damage else ()
-    printed, changed = stream[printed_at:end], damage & _STATE_CHANGED != 0
-    return Reply(
-        code, length, written, nsec, None, trespasses, printed, stack, peak, kept, changed
-    ), end
+    printed = stream[printed_at:end]
+    reply = Reply(code, length, written, nsec, None, (), printed, stack, peak, kept)
+    if damage or breaches or data_address or extent:
+        reply = reply._replace(
+            trespasses=_trespasses(damage),
+            changed_state=bool(damage & _STATE_CHANGED),
+            breaches=breaches,
+            kept_descriptor=bool(damage & _KEPT_DESCRIPTOR),
+            lacked_memory=bool(damage & _ALLOCATION_FAILED),
+            event=Event(code_address, data_address, extent) if data_address or extent else None,
+        )
+    return reply, end
 
 
 def _with_items(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any, NamedTuple, get_args
 
-from lwcbench.base.records import FunctionName, Metric, Omission, Run
+from lwcbench.base.records import Branches, FunctionName, Metric, Omission, Run
 from lwcbench.report.conditions import called_by
 from lwcbench.report.links import whereabouts
 from lwcbench.report.strips import EMPTY
@@ -17,7 +17,7 @@ from lwcbench.results.rankings.loading import StoredFigure
 from lwcbench.results.rankings.merging import Entry
 from lwcbench.results.rankings.quantities import unit_of
 from lwcbench.results.rankings.speed import SPEED_METRICS, Speed, slope_of
-from lwcbench.results.verdicts import shape_of
+from lwcbench.results.verdicts import longest_input, shape_of, share_of
 
 # Metric: its title and unit.
 _METRICS = {
@@ -93,6 +93,8 @@ def facts_of(entry: Entry) -> list[Fact]:
         libraries = ", ".join(called_by(entry))
         parameters = ", ".join(f"{k} = {v}" for k, v in (verdict.parameters or {}).items())
         facts += [
+            Fact("Longest input", longest_input(verdict)),
+            *_branch_facts(verdict.branches),
             Fact("Part", verdict.part or ""),
             Fact("Parameters", parameters or "its defaults" * (verdict.parameters == {})),
             Fact("Shared libraries", libraries and f"{libraries}, so its size is not ranked"),
@@ -108,6 +110,13 @@ def facts_of(entry: Entry) -> list[Fact]:
     return [fact for fact in facts if fact.text]
 
 
+def _branch_facts(branches: Branches | None) -> Iterator[Fact]:
+    if branches:
+        yield Fact("Branches", share_of(branches))
+        yield Fact("Lines that no case ran", "; ".join(branches.lines_not_run), is_code=True)
+        yield Fact("Lines that ran in part", "; ".join(branches.lines_partly_run), is_code=True)
+
+
 def coverage_of(entry: Entry) -> tuple[str, Table] | None:
     """In a sentence, and in full."""
     if not (entry.verdict and (coverage := entry.verdict.coverage)):
@@ -116,12 +125,15 @@ def coverage_of(entry: Entry) -> tuple[str, Table] | None:
     unmade = dict.fromkeys(each.check for each in coverage if not each.ran)
     sentence = f"{ran:,} of {planned:,} cases" + f"; not made: {', '.join(unmade)}" * bool(unmade)
     columns = [Column("check", "Check"), Column("ran", "Ran", numeric=True)]
-    columns += [Column("planned", "Planned", numeric=True), Column("why", "Why fewer", prose=True)]
+    columns += [Column("planned", "Planned", numeric=True)]
+    columns += [Column("longest", "Longest input", "bytes", numeric=True)]
+    columns += [Column("why", "Why fewer", prose=True)]
     rows = [
         [
             Cell(each.check + f" ({each.file})" * bool(each.file)),
             Cell(each.ran),
             Cell(each.planned),
+            Cell(each.longest_bytes) if each.longest_bytes else EMPTY,
             Cell(each.reason or ""),
         ]
         for each in coverage

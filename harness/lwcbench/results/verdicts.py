@@ -1,6 +1,6 @@
 """How verdicts compare with each other, and what a gap accounts for."""
 
-from lwcbench.base.records import Omission, Verdict
+from lwcbench.base.records import Branches, Omission, Verdict
 from lwcbench.base.vocabulary import Depth, Shape, Status
 from lwcbench.results.old_records import says_constant_time_was_not_checked
 
@@ -28,6 +28,20 @@ def lacks_constant_time_check(verdict: Verdict) -> bool:
     if verdict.coverage is None:
         return says_constant_time_was_not_checked(verdict)
     return any(each.check == "constant-time" and not each.ran for each in verdict.coverage)
+
+
+def longest_input(verdict: Verdict) -> str:
+    """Empty for a verdict that does not say."""
+    if verdict.longest_message_bytes is None:
+        return ""
+    ad = f" and {verdict.longest_ad_bytes:,} of AD" if verdict.longest_ad_bytes else ""
+    return f"{verdict.longest_message_bytes:,} bytes of message{ad}"
+
+
+def share_of(branches: Branches) -> str:
+    # Rounded down, so that 100 % means all.
+    percent = 100 * branches.ran // branches.reachable if branches.reachable else 100
+    return f"{branches.ran:,} of {branches.reachable:,} reachable branches ran ({percent} %)"
 
 
 def shape_of(gap: Omission) -> Shape:

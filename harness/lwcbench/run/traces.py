@@ -20,17 +20,13 @@ def add_commands(verdict: Verdict, job: Job, plan: Plan) -> None:
     words += [word for path in selection.kat_files for word in ("--kat", str(path.absolute()))]
     words += ["--timeout", f"{selection.timeout:g}"] if selection.timeout else []
     words += ["--depth", selection.depth] if selection.depth else []
+    listed = ",".join(str(written_length(length)) for length in selection.lengths)
+    words += ["--lengths", listed] if listed else []
     words += ["--workspace", str(plan.workspace.root)]
     for finding in verdict.findings:
         finding.replay = _command("check", *words, "--replay", finding.check)
-    if not plan.options.measure:
-        verdict.repeat = _command("check", *words)
-    else:
-        listed = ",".join(str(written_length(length)) for length in selection.lengths)
-        lengths = ["--lengths", listed] if listed else []
-        verdict.repeat = _command(
-            "synth" if job.implementation.is_core else "bench", *words, *lengths
-        )
+    measuring = "synth" if job.implementation.is_core else "bench"
+    verdict.repeat = _command(measuring if plan.options.measure else "check", *words)
 
 
 def _command(*words: str) -> str:

@@ -21,7 +21,7 @@ class Limits:
     """`seconds` counts time spent computing or asleep, but not waiting for a busy processor."""
 
     seconds: float = 300
-    memory_bytes: int = 4 << 30
+    memory_bytes: int | None = 4 << 30
     file_bytes: int = 1 << 30
     stack_bytes: int | None = None
 

@@ -8,13 +8,13 @@ from typing import ClassVar
 
 from lwcbench.base.errors import UnsuitableError
 from lwcbench.operations.calls import Fault, FaultKind, Option, Reply, Request, Trespass
-from lwcbench.targets.observers import watch
-from lwcbench.targets.observers.leaks import LeakSearch, Way
+from lwcbench.targets.observers import tracing, watch
+from lwcbench.targets.observers.leaks import LeakSearch, SecretCalls, Way
 from lwcbench.targets.observers.meter import Meter
 from lwcbench.targets.processor import FaultRecord, ProcessorTarget
 from lwcbench.targets.server import Served
 
-_WATCHED = Option.FENCE_BEFORE | Option.FENCE_AFTER | Option.READ_ONLY
+_WATCHED = Option.FENCE_BEFORE | Option.FENCE_AFTER | Option.READ_ONLY | Option.WATCH_STATICS
 _MOST_COUNTED = 20_000_000  # instructions, to learn what calls cost
 
 
@@ -35,6 +35,10 @@ class BareTarget(ProcessorTarget):
     def watching_command(self, *, trace: bool) -> list[str | Path]:
         """Starts the driver under native/watch/watch.h."""
 
+    def name_of_operation(self, address: int) -> str:
+        """Of an instruction whose operands the trace holds."""
+        return "operand"
+
     @abstractmethod
     def processor_fault(self, record: FaultRecord) -> Fault: ...
 
@@ -50,7 +54,7 @@ class BareTarget(ProcessorTarget):
         if self.why_unwatched() or not any(each & _WATCHED for each in options):
             return super().run(requests, patience)
         session = self.session(requests, patience, self.watching_command(trace=False))
-        watch.add_trespasses(session, requests, self.sizes, self.buffer_offset)
+        watch.add_accesses(session, requests, self.sizes, self.buffer_offset)
         return session.replies
 
     def count_work(self, requests: Sequence[Request], patience: float) -> list[float] | None:
@@ -69,21 +73,19 @@ class BareTarget(ProcessorTarget):
             case Cause.PROCESSOR_FAULT:
                 return self.processor_fault(record), ()
             case Cause.CALLED_EXIT:
-                return Fault(FaultKind.EXIT, f"called exit({record.detail})"), ()
+                return Fault(FaultKind.EXIT, f"called exit({record.detail})", is_call=True), ()
             case Cause.CALLED_ABORT:
-                return Fault(FaultKind.CRASH, "aborted"), ()
+                return Fault(FaultKind.CRASH, "aborted", is_call=True), ()
             case Cause.STACK_OVERFLOW | Cause.HEAP_EXHAUSTED:
                 return Fault(FaultKind.OUT_OF_MEMORY, self.shortage(record)), ()
         return Fault(FaultKind.CRASH, "crashed"), ()
 
-    def find_leaks(
-        self, calls: Sequence[Sequence[Request]], patience: float, way: Way
-    ) -> LeakSearch:
+    def find_leaks(self, shapes: Sequence[SecretCalls], patience: float, way: Way) -> LeakSearch:
         if why := self.why_unwatched():
             return LeakSearch(obstacle=why)
-        experiment = watch.TracedCalls(calls)
-        requests = list(map(way, experiment.requests))
-        session = self.session(requests, patience, self.watching_command(trace=True))
-        if fault := session.replies[-1].fault:
-            return LeakSearch.ended_by(fault, "when traced")
-        return experiment.conclude(session, self.program.driver)
+        command = self.watching_command(trace=True)
+
+        def trace(requests: Sequence[Request]) -> list[watch.Trace] | Fault:
+            return watch.traces_of(self.session(list(map(way, requests)), patience, command))
+
+        return tracing.search(shapes, tracing.Tracer(trace, self.places, self.name_of_operation))

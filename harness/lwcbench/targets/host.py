@@ -8,20 +8,24 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lwcbench.base.errors import BuildError, UnsuitableError
+from lwcbench.base.records import Branches
 from lwcbench.building.software import Program, Runtime, Toolchain
+from lwcbench.building.software.symbols import static_bytes
 from lwcbench.inputs.platforms import Platform, Processor
 from lwcbench.inputs.settings import TomlTable
-from lwcbench.operations.calls import Buffer, Fault, FaultKind, Reply, Request, Side, Trespass
+from lwcbench.operations.calls import Fault, FaultKind, Reply, Request, Trespass
 from lwcbench.system import tools
 from lwcbench.system.sandbox import Limits
-from lwcbench.targets.observers import memcheck
-from lwcbench.targets.observers.leaks import LeakSearch, Way
+from lwcbench.targets import host_faults
+from lwcbench.targets.observers import memcheck, probes, tracing, watch
+from lwcbench.targets.observers.leaks import LeakSearch, SecretCalls, Way
+from lwcbench.targets.observers.reach import Reach
+from lwcbench.targets.observers.x86_code import Flow
 from lwcbench.targets.processor import LEAD_BYTES, FaultRecord, ProcessorTarget, driver_objects
 from lwcbench.targets.server import Served
 from lwcbench.targets.target import Budget
 
-_TRAP_OPCODES = (0x0B0F, 0xB90F, 0x0F67)  # ud2 and ud1, as compilers emit them on purpose
-_MEMCHECK_SECONDS = 60  # the least patience with a call under it
+_WATCHED_SECONDS = 60  # the least patience with a call under memcheck or under probes
 _CANNOT_START = ("prlimit: ", "bwrap: ", "error while loading shared libraries")
 _SURELY_AFFORDABLE_CALLS = 3
 _MOST_COUNTED = 1e8
@@ -30,6 +34,8 @@ _USES_CLOCK = re.compile(
     rb"\0(?:clock|clock_gettime|gettimeofday|(?:u|nano|clock_nano)?sleep)@+GLIBC"
 )
 _WAITING_CALL, _WAITING_BYTE = 1e7, 64
+_DRIVER_BYTES = 64 << 20  # of memory, with its slots
+_UNKNOWN_TO_VALGRIND = "it needs instructions that Valgrind cannot run, such as AVX-512"
 
 
 class MemcheckSettings(TomlTable):
@@ -45,14 +51,21 @@ def for_oracles(platform: Platform) -> Platform:
 
 
 class HostTarget(ProcessorTarget):
-    budget = Budget(bulk=4e8, essential=2.4e11, longest=4e9)
+    budget = Budget(bulk=4e8, essential=2.4e11, longest=4e9, repeated=7e7)
     slot_room = (4 << 20) - 16 * LEAD_BYTES
     # Stack enough that an array as long as the input shows as growth, not as a crash.
     limits = Limits(memory_bytes=1 << 30, file_bytes=128 << 20, stack_bytes=256 << 20)
     stack_bytes = 8 << 20
     optional_tools = ("valgrind",)
+    owned_by_caller = (
+        *("the control bits of MXCSR", "the x87 control word"),
+        "the MMX state or the x87 stack, which must be left empty",
+        *("rbx", "rbp", "r12", "r13", "r14", "r15", "rsp", "the direction or alignment flag"),
+    )
 
     _rebuilt: Program | None = None  # without the instructions that Valgrind lacks
+    _flow: Flow | None = None
+    _reach: Reach | None = None
 
     @classmethod
     def tools(cls, platform: Platform) -> list[str]:
@@ -70,25 +83,50 @@ class HostTarget(ProcessorTarget):
         return [self.program.driver]
 
     def explain(self, record: FaultRecord) -> tuple[Fault, tuple[Trespass, ...]]:
-        if record.cause == signal.SIGILL and record.opcode not in _TRAP_OPCODES:
+        if host_faults.is_unknown_instruction(record):
             return self.unknown_instruction("ran an instruction that this processor lacks"), ()
-        if record.cause == signal.SIGABRT:
-            return Fault(FaultKind.CRASH, "aborted"), ()
-        name = next((known.name for known in signal.Signals if known == record.cause), "a signal")
-        fault = Fault(FaultKind.CRASH, f"crashed with {name}")
-        if not record.address:
-            return fault, ()
-        slot, side = divmod(record.address - 1, len(Side))
-        slot_set, buffer = divmod(slot, len(Buffer))
-        item = slot_set - 1 if slot_set else None
-        return fault, (Trespass(Buffer(buffer), list(Side)[side], bool(record.detail), item),)
+        return host_faults.fault_of(record, self.limits), host_faults.trespasses_of(record)
 
     def explain_silence(self, served: Served) -> Fault | None:
+        if not served.replies:
+            needed = static_bytes(self.program.driver)
+            if needed + _DRIVER_BYTES > (self.limits.memory_bytes or 0):
+                limit = host_faults.memory_limit(self.limits)
+                raise UnsuitableError(f"its static data takes {needed >> 20} MiB, against {limit}")
         if served.status < 0:
             return Fault(FaultKind.CRASH, f"crashed (signal {-served.status})")
         if not served.replies and any(words in served.output for words in _CANNOT_START):
             return None
         return Fault(FaultKind.EXIT, f"called exit({served.status})")
+
+    @property
+    def flow(self) -> Flow:
+        if self._flow is None:
+            self._flow = Flow(self.places, (each.symbol for each in self.api.entry_points))
+        return self._flow
+
+    def follow_branches(self) -> None:
+        """From now on, in every call that is run plainly."""
+        self._reach = Reach(self.flow, self.places)
+
+    def stop_following_branches(self) -> Branches | None:
+        reach, self._reach = self._reach, None
+        return reach.summary() if reach else None
+
+    def run(self, requests: Sequence[Request], patience: float) -> list[Reply]:
+        if not self._reach:
+            return super().run(requests, patience)
+        session = self.session(requests, patience, probes=self._reach.probes())
+        self._reach.take(session.served.probes)
+        if session.served.status == -signal.SIGTRAP:
+            # It has blocked the signal by which a breakpoint is answered.
+            self._reach = None
+            return self.run(requests, patience)
+        return session.replies
+
+    def run_interrupted(self, requests: Sequence[Request], patience: float) -> list[Reply]:
+        """Before each instruction, the first time that a call runs it."""
+        return self.session(requests, patience, probes=probes.for_interrupts(self.flow)).replies
 
     def count_work(self, requests: Sequence[Request], patience: float) -> list[float] | None:
         """Under memcheck, whose process then also serves the search for leaks."""
@@ -107,17 +145,42 @@ class HostTarget(ProcessorTarget):
         # The first call is made again, for whatever is set up on first use.
         return counts + (self._count([few[0], *cheap[len(few) :]], patience) or [])[1:]
 
-    def find_leaks(
-        self, calls: Sequence[Sequence[Request]], patience: float, way: Way
+    def find_leaks(self, shapes: Sequence[SecretCalls], patience: float, way: Way) -> LeakSearch:
+        """Memcheck sees branches and addresses, and probes see divisions. Where Valgrind cannot run
+        the objects themselves, probes see their branches too."""
+        marked, unseen = None, self._why_no_memcheck()
+        if not unseen:
+            marked = memcheck.search(
+                shapes, lambda calls: self._under_memcheck(list(map(way, calls)), patience)
+            )
+            unseen = "" if marked else _UNKNOWN_TO_VALGRIND
+        if marked and self._rebuilt:
+            note = (
+                f"addresses were checked on a rebuild with {' '.join(self._rebuild_flags)}, "
+                "because Valgrind cannot run these objects"
+            )
+            marked = dataclasses.replace(marked, note=note)
+        if marked and marked.leaks:
+            return marked
+        sites = probes.for_tracing(self.flow, with_branches=bool(unseen or self._rebuilt))
+        traced = self._trace(shapes, sites, patience, way) if sites else LeakSearch(len(shapes))
+        if not marked:
+            return dataclasses.replace(traced, unseen=unseen)
+        return dataclasses.replace(
+            marked,
+            leaks=traced.leaks,
+            obstacle=marked.obstacle or traced.obstacle,
+            timed_out=marked.timed_out or traced.timed_out,
+        )
+
+    def _trace(
+        self, shapes: Sequence[SecretCalls], sites: bytes, patience: float, way: Way
     ) -> LeakSearch:
-        if why := self._why_no_memcheck():
-            return LeakSearch(obstacle=why)
-        # Table-based code is very slow under memcheck, and one call is enough to show it up.
-        first = self._search(calls[:1], patience, way)
-        if first.leaks or first.obstacle or not calls[1:]:
-            return first
-        rest = self._search(calls[1:], patience, way)
-        return dataclasses.replace(rest, searched=first.searched + rest.searched)
+        def trace(requests: Sequence[Request]) -> list[watch.Trace] | Fault:
+            seconds = max(patience, _WATCHED_SECONDS)
+            return watch.traces_of(self.session(list(map(way, requests)), seconds, probes=sites))
+
+        return tracing.search(shapes, tracing.Tracer(trace, self.places, lambda _: "division"))
 
     def _why_no_memcheck(self) -> str:
         # Whatever did run without them would be a fallback, and not the code that is measured.
@@ -129,21 +192,6 @@ class HostTarget(ProcessorTarget):
         seen = self._under_memcheck(list(map(memcheck.counted, requests)), patience)
         return memcheck.work_in(seen[1]) if seen and not seen[0].fault else None
 
-    def _search(self, calls: Sequence[Sequence[Request]], patience: float, way: Way) -> LeakSearch:
-        experiment = memcheck.MarkedCalls(calls)
-        seen = self._under_memcheck(list(map(way, experiment.requests)), patience)
-        if seen is None:
-            why = "it needs instructions that Valgrind cannot run, such as AVX-512"
-            return LeakSearch(obstacle=why)
-        last, log = seen
-        if last.fault:
-            return LeakSearch.ended_by(last.fault, "under Valgrind")
-        note = (
-            f"constant time checked on a rebuild with {' '.join(self._rebuild_flags)}, "
-            "because Valgrind cannot run these objects"
-        )
-        return dataclasses.replace(experiment.conclude(log), note=note if self._rebuilt else "")
-
     @property
     def _rebuild_flags(self) -> tuple[str, ...]:
         return self.recipe.platform.section("memcheck", MemcheckSettings).rebuild_flags
@@ -154,7 +202,7 @@ class HostTarget(ProcessorTarget):
         """The last reply and the log. None if Valgrind lacks an instruction even of a rebuild."""
         command = [*memcheck.COMMAND, str((self._rebuilt or self.program).driver)]
         limits = dataclasses.replace(self.limits, memory_bytes=8 << 30)
-        seconds = max(patience, _MEMCHECK_SECONDS)
+        seconds = max(patience, _WATCHED_SECONDS)
         session = self.session(requests, seconds, command, limits, memcheck.libc_debug_files())
         log = session.server.left(memcheck.LOG_NAME).decode(errors="replace")
         if not memcheck.met_unknown_instruction(log):

@@ -13,6 +13,7 @@ from lwcbench.base.errors import BuildError, HangError, MachineError, Unsuitable
 from lwcbench.base.vocabulary import Operation, Sizes, Sources
 from lwcbench.base.workspace import NATIVE
 from lwcbench.building.software import Program, Runtime, Toolchain, build_program
+from lwcbench.building.software.places import Places
 from lwcbench.building.software.suitability import machine_specific_code
 from lwcbench.inputs.platforms import Platform
 from lwcbench.operations import APIS, wire
@@ -20,14 +21,14 @@ from lwcbench.operations.calls import Fault, FaultKind, Reply, Request, Trespass
 from lwcbench.system import process
 from lwcbench.system.cache import Cache, tool_cache
 from lwcbench.system.sandbox import Access, Limits
-from lwcbench.targets.observers.leaks import LeakSearch, Way
+from lwcbench.targets.observers.leaks import LeakSearch, SecretCalls, Way
 from lwcbench.targets.observers.meter import Meter
 from lwcbench.targets.server import Served, Server
 from lwcbench.targets.target import Target
 
 DRIVER = NATIVE / "driver"
 LEAD_BYTES = 1024  # before each buffer in a large slot, as in the ports
-_FAULT = struct.Struct("<4I")
+_FAULT = struct.Struct("<10I")
 _START_SECONDS = 20
 
 Command = Sequence[str | Path]
@@ -51,6 +52,7 @@ class FaultRecord(NamedTuple):
     detail: int
     address: int
     opcode: int
+    frames: tuple[int, ...]
 
 
 class Session(NamedTuple):
@@ -58,7 +60,7 @@ class Session(NamedTuple):
 
     replies: list[Reply]
     server: Server  # has the files of its observer
-    output: str
+    served: Served
 
 
 class ProcessorTarget(Target):
@@ -73,6 +75,7 @@ class ProcessorTarget(Target):
     figure_tables: ClassVar[tuple[str, ...]] = ()
     memory_tables: ClassVar[tuple[str, ...]] = ()
     stack_bytes: int  # how much stack a call may be given to fill
+    owned_by_caller: tuple[str, ...]  # its modes and then its registers, as in the port's guard.S
 
     def __init__(self, recipe: Recipe, cache: Cache) -> None:
         self.recipe = recipe
@@ -80,6 +83,7 @@ class ProcessorTarget(Target):
         self.api = APIS[recipe.operation]
         self._servers: dict[tuple[str | Path, ...], Server] = {}
         self.program = self.build(recipe.toolchain)
+        self.places = Places(self.program.driver, recipe.sources.files)
         try:
             self.sizes, self.lanes = self._greeting()
             self.capacity = self._room_for(self.sizes)
@@ -107,15 +111,12 @@ class ProcessorTarget(Target):
         """Of a call that ended without a record. None if only the machine can have done that."""
 
     @abstractmethod
-    def find_leaks(
-        self, calls: Sequence[Sequence[Request]], patience: float, way: Way
-    ) -> LeakSearch:
-        """Look for branches and addresses that depend on secrets.
+    def find_leaks(self, shapes: Sequence[SecretCalls], patience: float, way: Way) -> LeakSearch:
+        """Looks for branches, addresses and times of instructions that depend on secrets."""
 
-        Each item is calls that differ only in their secrets, or in where a forged tag is wrong. A
-        list of decryptions opens with the valid one; the next is wrong in the tag's first byte, and
-        the last in its last.
-        """
+    @abstractmethod
+    def run_interrupted(self, requests: Sequence[Request], patience: float) -> list[Reply]:
+        """As `run`, with a handler that uses the stack below the call's while that runs."""
 
     def why_unwatched(self) -> str:
         """Empty if every access outside a buffer can be seen."""
@@ -142,10 +143,11 @@ class ProcessorTarget(Target):
         command: Command = (),
         limits: Limits | None = None,
         blanked: Sequence[Path] = (),
+        probes: bytes = b"",
     ) -> Session:
         """Under `command` if one is given. Its process stays for the next such session."""
         server = self._server(command or self.command(), limits or self.limits, blanked)
-        return self._serve(server, requests, patience, lambda _: False)
+        return self._serve(server, requests, patience, lambda _: False, probes)
 
     @contextlib.contextmanager
     def only_session(
@@ -169,7 +171,7 @@ class ProcessorTarget(Target):
 
     def last_words(self, output: str) -> str:
         """What was printed during a call that did not return."""
-        return output[:2000]
+        return output[:4096]
 
     def unknown_instruction(self, description: str) -> Fault:
         """Plain C gets one only by jumping into the wild."""
@@ -204,11 +206,12 @@ class ProcessorTarget(Target):
         requests: Sequence[Request],
         patience: float,
         is_stopped: Callable[[Path], bool],
+        probes: bytes = b"",
     ) -> Session:
         windows = wire.StackWindows(
             min(self.usual_stack_window, self.stack_bytes), self.stack_bytes
         )
-        served = server.serve(wire.encode(requests, windows), patience)
+        served = server.serve(wire.encode(requests, windows), patience, probes)
         greeting, replies = wire.decode(served.replies, requests)
         if len(replies) < len(requests) and not is_stopped(server.folder):
             # It has greeted before, so the code is not what keeps it from starting now.
@@ -216,7 +219,7 @@ class ProcessorTarget(Target):
                 raise self._breakdown(served)
             fault, trespasses = self._fault(served, patience)
             replies.append(Reply(fault=fault, trespasses=trespasses))
-        return Session(replies, server, served.output)
+        return Session(replies, server, served)
 
     def _fault(self, served: Served, patience: float) -> tuple[Fault, tuple[Trespass, ...]]:
         trespasses: tuple[Trespass, ...] = ()
@@ -224,7 +227,10 @@ class ProcessorTarget(Target):
             doing = "kept printing and " if len(served.output) > 1 << 16 else ""
             fault = Fault(FaultKind.HANG, f"{doing}hung: no return within {patience:.3g} s")
         elif len(served.fault) >= _FAULT.size:
-            fault, trespasses = self.explain(FaultRecord(*_FAULT.unpack_from(served.fault)))
+            cause, detail, address, opcode, *frames = _FAULT.unpack_from(served.fault)
+            record = FaultRecord(cause, detail, address, opcode, tuple(frames))
+            fault, trespasses = self.explain(record)
+            fault = replace(fault, frames=record.frames)
         elif -served.status not in process.OUTSIDE_SIGNALS and (
             told := self.explain_silence(served)
         ):
@@ -261,6 +267,6 @@ def driver_objects(
     toolchain: Toolchain, port: str, more: Sequence[Path] = (), flags: Sequence[str] = ()
 ) -> tuple[Path, ...]:
     sources = [DRIVER / name for name in ("driver.c", "buffers.c", "heap.c")]
-    sources += [*sorted((DRIVER / port).glob("*.c")), *more]
+    sources += [*sorted((DRIVER / port).glob("*.[cS]")), *more]
     # Else the compiler turns the bodies of calloc and memset into calls of themselves.
     return tuple(toolchain.native_objects(sources, ["-fno-builtin", f"-I{DRIVER / port}", *flags]))

@@ -25,6 +25,7 @@ class Served(NamedTuple):
     status: int  # the exit status, or minus the signal that ended it
     timed_out: bool
     output: str
+    probes: bytes  # as the driver has left them
 
 
 class Server:
@@ -38,7 +39,7 @@ class Server:
         for pipe in ("go", "done"):
             os.mkfifo(self.folder / pipe)
         self._files = {}
-        for name in ("go", "done", "requests", "replies", "fault"):
+        for name in ("go", "done", "requests", "replies", "fault", "probes"):
             descriptor = os.open(self.folder / name, os.O_RDWR | os.O_CREAT | os.O_NONBLOCK, 0o600)
             cleanup.callback(os.close, descriptor)
             self._files[name] = descriptor
@@ -50,12 +51,13 @@ class Server:
     def is_alive(self) -> bool:
         return bool(self._child)
 
-    def serve(self, requests: bytes, patience: float) -> Served:
+    def serve(self, requests: bytes, patience: float, probes: bytes = b"") -> Served:
         """A hang ends the process, as does a fault on an emulator."""
         files, child = self._files, self._last
-        for name in ("requests", "replies", "fault"):
+        for name in ("requests", "replies", "fault", "probes"):
             os.ftruncate(files[name], 0)
         _write_all(files["requests"], requests)
+        _write_all(files["probes"], probes)
         os.write(files["go"], b"!")
         child.wait(patience, lambda: os.fstat(files["replies"]).st_size, files["done"])
         try:
@@ -67,8 +69,8 @@ class Server:
             output, timed_out = outcome.output, outcome.timed_out
         if status or not self.is_alive:
             child.blame_machine()
-        replies, fault = (_read_all(files[name]) for name in ("replies", "fault"))
-        return Served(replies, fault, status, timed_out, output)
+        replies, fault, probes = (_read_all(files[name]) for name in ("replies", "fault", "probes"))
+        return Served(replies, fault, status, timed_out, output, probes)
 
     def left(self, name: str) -> bytes:
         """What an observer has added to its file since this was last asked."""

@@ -31,6 +31,11 @@ class SimavrTarget(SimulatedTarget):
     simulator_tools = (tools.SIMAVR,)
     memory_settings = _Memory
     constants_in_ram = True
+    owned_by_caller = (
+        *("the interrupt flag", "r1, which must be left as 0"),
+        *(f"r{number}" for number in (*range(2, 18), 28, 29)),
+        *("SP", "SP"),
+    )
 
     def c_library(self, toolchain: Toolchain) -> Runtime:
         console = toolchain.native_objects([self.simulator.folder / "console.c"], self.port_flags())

@@ -15,6 +15,7 @@ class Budget(NamedTuple):
     bulk: float  # for a group of cases that are mostly more of the same
     essential: float  # for a group in which any case may be the only one to show a fault
     longest: float  # for one call with a long input
+    repeated: float  # for one such call that is made again and again, in other ways
 
 
 class Target(ABC):

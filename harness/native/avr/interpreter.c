@@ -174,8 +174,7 @@ INLINE bool call(struct hot *hot, uint16_t word, bool is_careful) {
     uint16_t top = word_in(core.data + STACK_POINTER) - 1;
     if (!may_jump(hot, word) || !stack_allows(top, is_careful))
         return false;
-    if (is_careful)
-        monitor_subroutine_call();
+    guard.last_call = address_of(hot->op);
     put_word(core.data + top, __builtin_bswap16(address_of(hot->op) / 2 + hot->op->words));
     put_word(core.data + STACK_POINTER, top - 1);
     hot->op = &ops[word];

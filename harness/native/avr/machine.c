@@ -61,6 +61,14 @@ uint32_t machine_pc(void) {
     return core.pc;
 }
 
+bool machine_takes_interrupts(void) {
+    return core.data[STATUS] >> S_I & 1;
+}
+
+uint16_t machine_stack_top(void) {
+    return word_at(core.data + STACK_POINTER) + 1;
+}
+
 /* simavr keeps a byte for each flag, apart from the data space. */
 static void enter_simavr(uint8_t *data) {
     avr->data = data;
@@ -133,7 +141,7 @@ static void note_effects(uint16_t opcode) {
         note_load_or_store(opcode);
     } else if ((opcode & 0xF000) == 0xD000 || (opcode & 0xFE0E) == 0x940E || opcode == ICALL) {
         note_stack(RETURN_ADDRESS_BYTES);
-        monitor_subroutine_call();
+        guard.last_call = avr->pc;
     } else if (opcode == LPM_TO_R0) {
         monitor_code_read(word_at(avr->data + R_ZL));
     } else if (opcode == SLEEP) {

@@ -10,6 +10,7 @@ lwc_reset:
     ldi r29, hi8(lwc_stack_top - 1)
     out _SFR_IO_ADDR(SPH), r29
     out _SFR_IO_ADDR(SPL), r28
+    sei
     call lwc_main
     ldi r24, COMMAND_FINISH
     sts MAILBOX_COMMAND, r24

@@ -58,17 +58,30 @@ static bool has_same_arguments(const void *place, const struct lane *lane) {
     return memcmp(&original, place, offsetof(crypto_aead_item, result)) == 0;
 }
 
-/* observers/memcheck.py knows this function by its name and its file's. */
-__attribute__((noinline)) static void call_batch(const struct request *batch, void *items,
-                                                 struct reply *reply) {
+/* observers/memcheck.py knows this function by its name. */
+__attribute__((noinline)) static void call_guarded_batch(const struct request *batch, void *items,
+                                                         struct reply *reply) {
     const struct stack_window window = fill_stack(batch);
     if (batch->function == ENCRYPT)
-        reply->code = lwc_batch_binding.encrypt(items, batch->count);
+        reply->code = GUARDED(lwc_batch_binding.encrypt)(items, batch->count);
     else if (batch->function == DECRYPT)
-        reply->code = lwc_batch_binding.decrypt(items, batch->count);
+        reply->code = GUARDED(lwc_batch_binding.decrypt)(items, batch->count);
     else
-        reply->code = lwc_batch_binding.hash(items, batch->count);
+        reply->code = GUARDED(lwc_batch_binding.hash)(items, batch->count);
     measure_stack(batch, window, reply);
+}
+
+static void call_batch(const struct request *batch, void *items, struct reply *reply) {
+    port_word modes[PORT_MODES];
+    arm_guard(batch,
+              batch->function == ENCRYPT   ? (lwc_any_function)lwc_batch_binding.encrypt
+              : batch->function == DECRYPT ? (lwc_any_function)lwc_batch_binding.decrypt
+                                           : (lwc_any_function)lwc_batch_binding.hash,
+              modes);
+    lwc_port_before_call(batch, reply);
+    call_guarded_batch(batch, items, reply);
+    reply->breaches = find_breaches(modes);
+    lwc_port_after_call(batch, reply);
 }
 
 static void prepare_items(const struct request *batch, uint8_t *items) {
@@ -93,7 +106,7 @@ static void send_call(const struct request *batch, uint8_t *items, struct reply 
     lwc_port_mark_public(items, batch->count * item_bytes(batch));
     for (uint32_t i = 0; i < batch->count; i++)
         if (!has_same_arguments(items + i * item_bytes(batch), &lanes[i]))
-            reply->damage = 1u << (SIDE_COUNT * INPUT + INSIDE);
+            reply->damage |= 1u << (SIDE_COUNT * INPUT + INSIDE);
     reply->printed_bytes = lwc_port_take_printed(printed, sizeof printed);
     lwc_port_write(reply, sizeof *reply);
     lwc_port_write(printed, reply->printed_bytes);

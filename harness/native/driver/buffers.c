@@ -45,10 +45,7 @@ static size_t output_bytes(const struct request *request) {
         return bytes + lwc_binding.sizes.expansion;
     if (request->tight_output)
         return bytes - lwc_binding.sizes.expansion;
-    if (request->function == HASH &&
-        !((request->options & IN_PLACE) && bytes > lwc_binding.sizes.digest))
-        return lwc_binding.sizes.digest;
-    return bytes;
+    return request->function == HASH ? lwc_binding.sizes.digest : bytes;
 }
 
 static struct buffer place(const struct request *request, enum buffer_id id, size_t bytes) {
@@ -75,7 +72,7 @@ static struct buffer place(const struct request *request, enum buffer_id id, siz
 
 void lwc_lay_out(const struct request *request, struct buffer buffers[BUFFER_COUNT]) {
     const struct lwc_sizes *sizes = &lwc_binding.sizes;
-    const size_t bytes[BUFFER_COUNT] = {
+    size_t bytes[BUFFER_COUNT] = {
         [KEY] = sizes->key,
         [NONCE] = sizes->nonce,
         [NSEC] = sizes->nsec,
@@ -84,6 +81,9 @@ void lwc_lay_out(const struct request *request, struct buffer buffers[BUFFER_COU
         [OUTPUT] = output_bytes(request),
         [LENGTH] = sizeof(unsigned long long),
     };
+    const bool is_in_place = request->options & IN_PLACE;
+    if (is_in_place && bytes[request->upper] < bytes[request->lower])
+        bytes[request->upper] = bytes[request->lower];
     for (enum buffer_id id = KEY; id < BUFFER_COUNT; id++) {
         struct buffer *buffer = &buffers[id];
         *buffer = place(request, id, bytes[id]);
@@ -95,8 +95,8 @@ void lwc_lay_out(const struct request *request, struct buffer buffers[BUFFER_COU
             fill(buffer->start, buffer->bytes, request->junk);
         }
     }
-    if (request->options & IN_PLACE)
-        memcpy(buffers[OUTPUT].start, buffers[INPUT].start, request->data_bytes);
+    if (is_in_place)
+        memcpy(buffers[request->upper].start, buffers[request->lower].start, bytes[request->lower]);
 }
 
 uint32_t lwc_find_damage(const struct buffer buffers[BUFFER_COUNT], uint8_t junk) {
@@ -129,10 +129,18 @@ size_t lwc_touched_bytes(const struct buffer *buffer, uint8_t junk) {
 /* A copy to compare with would double the memory that a case needs. */
 uint32_t lwc_fingerprint(const uint8_t *bytes, size_t count) {
 #if SIZE_MAX > UINT16_MAX
-    uint32_t hash = 2166136261u; /* FNV-1a */
-    for (size_t i = 0; i < count; i++)
-        hash = (hash ^ bytes[i]) * 16777619u;
-    return hash;
+    /* FNV-1a, by words where they are aligned. The shift carries high bits down again. */
+    word hash = 2166136261u;
+    const uint8_t *const end = bytes + count;
+    for (; bytes < end && (uintptr_t)bytes % sizeof(word); bytes++)
+        hash = (hash ^ *bytes) * 16777619u;
+    for (; bytes + sizeof(word) <= end; bytes += sizeof(word)) {
+        hash = (hash ^ *(const word *)bytes) * 16777619u;
+        hash ^= hash >> 4 * sizeof(word);
+    }
+    for (; bytes < end; bytes++)
+        hash = (hash ^ *bytes) * 16777619u;
+    return (uint32_t)hash;
 #else
     /* Fletcher's sums: a small processor would spend longer multiplying than enciphering. */
     uint16_t sum = 0, sum_of_sums = 0;

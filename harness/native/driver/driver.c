@@ -2,30 +2,70 @@
  * says what happened; it knows no vectors and gives no verdicts. */
 #define _DEFAULT_SOURCE 1 /* for mmap, whatever -std the build names */
 #include "exchange.h"
+#include "guard.h"
 
-__attribute__((noinline)) static void call(const struct request *request,
-                                           const struct arguments *arguments, struct reply *reply) {
+/* In line, so that a measured call reaches its entry point as any caller would. */
+__attribute__((always_inline)) static inline void call_through(const struct lwc_binding *binding,
+                                                               const struct request *request,
+                                                               const struct arguments *arguments,
+                                                               struct reply *reply) {
     const struct stack_window window = fill_stack(request);
     uint8_t *const *p = arguments->pointer;
     int code;
     if (request->function == ENCRYPT) {
         PORT_CALL_BEGINS();
-        code = lwc_binding.encrypt(p[OUTPUT], (void *)p[LENGTH], p[INPUT], arguments->data_bytes,
-                                   p[AD], arguments->ad_bytes, p[NSEC], p[NONCE], p[KEY]);
+        code = binding->encrypt(p[OUTPUT], (void *)p[LENGTH], p[INPUT], arguments->data_bytes,
+                                p[AD], arguments->ad_bytes, p[NSEC], p[NONCE], p[KEY]);
         PORT_CALL_ENDED();
     } else if (request->function == DECRYPT) {
         PORT_CALL_BEGINS();
-        code = lwc_binding.decrypt(p[OUTPUT], (void *)p[LENGTH], p[NSEC], p[INPUT],
-                                   arguments->data_bytes, p[AD], arguments->ad_bytes, p[NONCE],
-                                   p[KEY]);
+        code = binding->decrypt(p[OUTPUT], (void *)p[LENGTH], p[NSEC], p[INPUT],
+                                arguments->data_bytes, p[AD], arguments->ad_bytes, p[NONCE],
+                                p[KEY]);
         PORT_CALL_ENDED();
     } else {
         PORT_CALL_BEGINS();
-        code = lwc_binding.hash(p[OUTPUT], p[INPUT], arguments->data_bytes);
+        code = binding->hash(p[OUTPUT], p[INPUT], arguments->data_bytes);
         PORT_CALL_ENDED();
     }
     reply->code = code;
     measure_stack(request, window, reply);
+}
+
+/* observers/memcheck.py knows these two by their names. */
+__attribute__((noinline)) static void
+call_directly(const struct request *request, const struct arguments *arguments, struct reply *reply) {
+    call_through(&lwc_binding, request, arguments, reply);
+}
+
+__attribute__((noinline)) static void
+call_guarded(const struct request *request, const struct arguments *arguments, struct reply *reply) {
+    #if PORT_GUARDED_WORDS
+    static const struct lwc_binding guarded = {.encrypt = GUARDED(lwc_binding.encrypt),
+                                               .decrypt = GUARDED(lwc_binding.decrypt),
+                                               .hash = GUARDED(lwc_binding.hash)};
+    call_through(&guarded, request, arguments, reply);
+#else
+    call_through(&lwc_binding, request, arguments, reply);
+#endif
+}
+
+static void call(const struct request *request, const struct arguments *arguments,
+                 struct reply *reply) {
+    if (request->options & UNGUARDED) {
+        call_directly(request, arguments, reply);
+        return;
+    }
+    port_word modes[PORT_MODES];
+    arm_guard(request,
+              request->function == ENCRYPT   ? (lwc_any_function)lwc_binding.encrypt
+              : request->function == DECRYPT ? (lwc_any_function)lwc_binding.decrypt
+                                             : (lwc_any_function)lwc_binding.hash,
+              modes);
+    lwc_port_before_call(request, reply);
+    call_guarded(request, arguments, reply);
+    reply->breaches |= find_breaches(modes);
+    lwc_port_after_call(request, reply);
 }
 
 static void call_repeatedly(const struct request *request, const struct buffer *buffers,
@@ -35,9 +75,9 @@ static void call_repeatedly(const struct request *request, const struct buffer *
     uint32_t first = 0, latest = 0;
     lwc_heap.junk = request->junk;
     lwc_heap.overrun = false;
-    while (reply->calls < request->count && latest == first) {
+    for (uint32_t calls = 0; calls < request->count && latest == first; calls++) {
         const size_t before = lwc_heap.peak_bytes = lwc_heap.live_bytes;
-        const bool is_inquired = request->inquiry == STATE && reply->calls + 1 == request->count;
+        const bool is_inquired = request->inquiry == STATE && calls + 1 == request->count;
         const uint32_t state = is_inquired ? lwc_port_state_fingerprint() : 0;
         call(request, &arguments, reply);
         measure_heap(before, reply);
@@ -46,7 +86,7 @@ static void call_repeatedly(const struct request *request, const struct buffer *
             reply->damage |= STATE_CHANGED;
         if (request->count > 1)
             latest = lwc_fingerprint(output->start, output->bytes) + (uint32_t)reply->code;
-        if (reply->calls++ == 0)
+        if (calls == 0)
             first = latest;
     }
 }

@@ -8,7 +8,8 @@
 #include "buffers.h"
 #include "heap.h"
 
-enum { MOST_PRINTED_BYTES = 80 };
+/* On the host there is room for a sanitizer's report. */
+enum { MOST_PRINTED_BYTES = PORT_IS_HOST ? 4096 : 80 };
 
 /* Worked out beforehand, so that little but the call itself stands between the markers. */
 struct arguments {
@@ -23,11 +24,11 @@ static struct arguments arguments_for(const struct request *request, const struc
         /* A caller that knows the tag's length has no room for the message of a bare tag. */
         if (id == OUTPUT && request->function == DECRYPT)
             is_empty = request->data_bytes <= lwc_binding.sizes.expansion;
-        bool is_null = is_empty && (request->options & NULL_IF_EMPTY);
+        bool is_null = is_empty && (request->options & NULL_IF_EMPTY) && !(request->never_null >> id & 1);
         arguments.pointer[id] = is_null ? NULL : buffers[id].start;
     }
     if (request->options & IN_PLACE)
-        arguments.pointer[INPUT] = arguments.pointer[OUTPUT];
+        arguments.pointer[request->lower] = arguments.pointer[request->upper];
     return arguments;
 }
 
@@ -70,7 +71,7 @@ static void set_inputs_writable(const struct request *request, const struct buff
 
 static void mark_secrets(const struct request *request, const struct buffer *buffers) {
     if (request->options & MARK_BYTE)
-        lwc_port_mark_secret(buffers[INPUT].start + request->marked_byte, 1);
+        lwc_port_mark_secret(buffers[INPUT].start + request->parameter, 1);
     if (request->options & MARK_SECRETS) {
         lwc_port_mark_secret(buffers[KEY].start, buffers[KEY].bytes);
         if (request->function != DECRYPT) {
@@ -98,7 +99,7 @@ static void send_result(const struct request *request, const struct buffer *buff
     reply->output_bytes = lwc_touched_bytes(output, request->junk);
     if (length > reply->output_bytes && length <= output->bytes)
         reply->output_bytes = (uint32_t)length;
-    reply->nsec_bytes = request->function == DECRYPT ? buffers[NSEC].bytes : 0;
+    reply->nsec_bytes = request->function == DECRYPT ? lwc_binding.sizes.nsec : 0;
 
     lwc_port_write(reply, sizeof *reply);
     lwc_port_write(output->start, reply->output_bytes);

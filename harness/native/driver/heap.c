@@ -22,7 +22,7 @@ struct header {
     uintptr_t seal; /* the block's address, inverted: tells our blocks from the library's */
 };
 
-struct lwc_heap lwc_heap;
+struct lwc_heap lwc_heap PORT_DRIVER_DATA;
 
 static struct header *header_of(void *block) {
     struct header *header = (struct header *)block - 1;

@@ -13,6 +13,8 @@ enum side { BEFORE, INSIDE, AFTER, SIDE_COUNT };
 
 #define HEAP_DAMAGE (UINT32_C(1) << 31)
 #define STATE_CHANGED (UINT32_C(1) << 30)
+#define KEPT_DESCRIPTOR (UINT32_C(1) << 29)
+#define ALLOCATION_FAILED (UINT32_C(1) << 28)
 
 /* How the function is called. Only the host has the ways after the first. */
 enum way { SINGLE, BATCH, HUGE_DATA, HUGE_AD };
@@ -29,15 +31,23 @@ enum option {
     MEASURE_STACK = 32,
     MARK_SECRETS = 64,
     MARK_BYTE = 128,
+    UNGUARDED = 256,
+    INTERRUPTED = 512,
+    WATCH_STATICS = 1024,
+    NO_RESOURCES = 2048,
 };
 
 /* Followed by key, nonce, nsec (to encrypt), AD and data. `count` is of calls in a row, of the
- * items of a batch, or of the mebibytes of zeros that stand before a huge input. */
+ * items of a batch, or of the mebibytes of zeros that stand before a huge input. `parameter` is the
+ * marked byte, the most interrupts, or what to do with a huge input. */
 struct request {
-    uint8_t function, options, junk;
+    uint8_t function, junk;
+    uint16_t options;
     uint8_t shifts[LENGTH];
     uint8_t inquiry, tight_output, swapped;
-    uint32_t data_bytes, ad_bytes, stack_window, count, marked_byte, way;
+    uint8_t upper, lower; /* in place, this output lies over this input */
+    uint8_t never_null;   /* a bit for each buffer */
+    uint32_t data_bytes, ad_bytes, stack_window, count, parameter, interrupt_gap, way;
 };
 
 /* Followed by output, nsec and printed text. */
@@ -46,11 +56,16 @@ struct reply {
     int32_t code;
     uint32_t length_low, length_high;
     uint32_t index;
-    uint32_t
-        damage; /* bit SIDE_COUNT * buffer + side: those bytes were changed; or the two above */
-    uint32_t stack_bytes, heap_peak_bytes, heap_kept_bytes, calls;
+    uint32_t damage;   /* bit SIDE_COUNT * buffer + side: those bytes were changed; or a flag */
+    uint32_t breaches; /* a bit for each of the caller's modes, and then registers, that changed */
+    uint32_t stack_bytes, heap_peak_bytes, heap_kept_bytes;
+    uint32_t code_address; /* of the last interrupt, or of the first write to static data */
+    uint32_t data_address; /* of that write */
+    uint32_t count;        /* of interrupts, or of the bytes from the first changed to the last */
     uint32_t output_bytes, nsec_bytes, printed_bytes;
 };
+
+enum { FAULT_FRAMES = 6 };
 
 /* Goes to a file of its own, since the call that did not return may have damaged anything. */
 struct fault {
@@ -58,6 +73,7 @@ struct fault {
     uint32_t detail;
     uint32_t address;
     uint32_t opcode; /* the first bytes of the faulting instruction, where they can be read */
+    uint32_t frames[FAULT_FRAMES]; /* that instruction, and the calls that led to it; else 0 */
 };
 
 #endif

@@ -11,6 +11,7 @@ SECTIONS {
         KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*) .init_array .ctors))
         lwc_constructors_end = .;
         */lwcbench/objects/*.o(.data* .bss* COMMON)
+        *(.data.lwc_support)
     }
     .text : { */lwcbench/objects/*.o(.text* .rodata*) *(.rodata.lwc_binding) }
 

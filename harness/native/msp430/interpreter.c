@@ -219,8 +219,7 @@ INLINE bool call(struct hot *hot, uint16_t address, bool is_careful) {
     uint16_t next = (uint16_t)(address_of(hot->op) + 2 * hot->op->words);
     if (address & 1 || !may_jump(hot, address / 2) || !push(next, is_careful))
         return false;
-    if (is_careful)
-        monitor_subroutine_call();
+    guard.last_call = address_of(hot->op);
     hot->op = &ops[address / 2];
     return true;
 }

@@ -5,7 +5,7 @@
 #include "simulator/image.h"
 
 enum { PC, SP, SR, CG, REGISTERS = 16 };
-enum { CARRY = 1, ZERO = 2, NEGATIVE = 4, CPU_OFF = 0x10, OVERFLOW = 0x100 };
+enum { CARRY = 1, ZERO = 2, NEGATIVE = 4, INTERRUPTS = 8, CPU_OFF = 0x10, OVERFLOW = 0x100 };
 enum mode { REGISTER, INDEXED, INDIRECT, INCREMENT };
 enum { MOV = 4, ADD, ADDC, SUBC, SUB, CMP, DADD, BIT, BIC, BIS, XOR, AND };
 enum { RRC, SWPB, RRA, SXT, PUSH, CALL };

@@ -39,6 +39,14 @@ uint32_t machine_pc(void) {
     return cpu.r[PC];
 }
 
+bool machine_takes_interrupts(void) {
+    return cpu.r[SR] & INTERRUPTS;
+}
+
+uint16_t machine_stack_top(void) {
+    return cpu.r[SP];
+}
+
 static unsigned sign_of(unsigned value, bool is_byte) {
     return value >> (is_byte ? 7 : 15) & 1;
 }
@@ -191,8 +199,8 @@ static void run_single_operand(uint16_t opcode, bool is_byte) {
     }
     if (operation == CALL) {
         push(cpu.r[PC]);
+        guard.last_call = cpu.r[PC] - 2u;
         cpu.r[PC] = (uint16_t)operand.value;
-        monitor_subroutine_call();
         return;
     }
     unsigned result = transform(operation, operand.value, is_byte);

@@ -4,5 +4,6 @@
     .global lwc_reset
 lwc_reset:
     mov #lwc_stack_top, sp
+    eint
     call #lwc_main
     mov.b #COMMAND_FINISH, &MAILBOX_COMMAND

@@ -1,8 +1,16 @@
-/* A QEMU plugin that shows watch.h the instructions and accesses of each call. */
+/* A QEMU plugin that shows watch.h the instructions and accesses of each call.
+ *
+ * Its arguments are the fields of `struct layout`; `trace`; and `operands`, the address of 256 bytes
+ * through which the driver shows the operands of a trapped instruction (cortex-m/operands.c). */
 #define _GNU_SOURCE
 #include "watch/watch.h"
 
 #include "plugin_api.h"
+
+enum { OPERAND_WINDOW_BYTES = 256 };
+
+static uint64_t operand_window;
+static uint32_t trapped_at;
 
 static void on_instruction(unsigned cpu, void *address) {
     (void)cpu;
@@ -14,11 +22,22 @@ static void on_call_instruction(unsigned cpu, void *address) {
     watch.last_call = (uint32_t)(uintptr_t)address;
 }
 
-static void on_access(unsigned cpu, uint32_t access, uint64_t address, void *user) {
-    (void)cpu, (void)user;
-    if (watch.in_call)
-        watch_access(address, 1u << qemu_plugin_mem_size_shift(access),
-                     qemu_plugin_mem_is_store(access));
+static void on_trap(unsigned cpu, void *address) {
+    on_instruction(cpu, address);
+    trapped_at = (uint32_t)(uintptr_t)address;
+}
+
+static void on_access(unsigned cpu, uint32_t access, uint64_t address, void *instruction) {
+    (void)cpu;
+    if (!watch.in_call)
+        return;
+    if (address - operand_window < OPERAND_WINDOW_BYTES) {
+        watch.pc = trapped_at;
+        watch_operand((uint8_t)(address - operand_window));
+        return;
+    }
+    watch_access(address, 1u << qemu_plugin_mem_size_shift(access),
+                 qemu_plugin_mem_is_store(access), (uint32_t)(uintptr_t)instruction);
 }
 
 static void on_call_begins(unsigned cpu, void *user) {
@@ -31,33 +50,49 @@ static void on_call_ended(unsigned cpu, void *address) {
     watch_call_ended();
 }
 
+static bool is_bl(const uint16_t *opcode) {
+    return (opcode[0] & 0xF800) == 0xF000 && (opcode[1] & 0xD000) == 0xD000;
+}
+
+static bool is_trap(const uint16_t *opcode) {
+    return (opcode[0] & 0xFF80) == 0xFB80 && (opcode[1] & 0xF0) == 0x10;
+}
+
 static void on_translation(struct block *block) {
     for (size_t i = 0; i < qemu_plugin_tb_n_insns(block); i++) {
         struct instruction *instruction = qemu_plugin_tb_get_insn(block, i);
         const uint16_t *opcode = qemu_plugin_insn_haddr(instruction);
         if (!opcode)
             continue;
-        bool is_bl = (opcode[0] & 0xF800) == 0xF000 && (opcode[1] & 0xD000) == 0xD000;
+        /* The first instruction of a block and its last are enough to tell where a trace went. */
+        const bool is_traced = watch.trace && (i == 0 || i + 1 == qemu_plugin_tb_n_insns(block));
         void (*callback)(unsigned, void *) = opcode[0] == OPCODE_CALL_BEGINS  ? on_call_begins
                                              : opcode[0] == OPCODE_CALL_ENDED ? on_call_ended
                                              : !watch.trace                   ? NULL
-                                             : is_bl                          ? on_call_instruction
-                                                                              : on_instruction;
+                                             : is_bl(opcode)                  ? on_call_instruction
+                                             : is_trap(opcode)                ? on_trap
+                                             : is_traced                      ? on_instruction
+                                                                              : NULL;
         void *address = (void *)(uintptr_t)qemu_plugin_insn_vaddr(instruction);
         if (callback)
             qemu_plugin_register_vcpu_insn_exec_cb(instruction, callback, NO_REGISTERS, address);
         qemu_plugin_register_vcpu_mem_cb(instruction, on_access, NO_REGISTERS, READS_AND_WRITES,
-                                         NULL);
+                                         address);
     }
+}
+
+static uint64_t number(int argc, char **argv, const char *key) {
+    const char *text = plugin_argument(argc, argv, key);
+    return text ? strtoull(text, NULL, 0) : 0;
 }
 
 int qemu_plugin_install(plugin_id id, const void *info, int argc, char **argv) {
     (void)info;
-    const char *arena = plugin_argument(argc, argv, "arena");
-    const char *stride = plugin_argument(argc, argv, "stride");
-    bool with_trace = plugin_argument(argc, argv, "trace");
-    if (!arena || !stride ||
-        !watch_start(strtoull(arena, NULL, 0), strtoull(stride, NULL, 0), with_trace))
+    const struct layout layout = {number(argc, argv, "arena"), number(argc, argv, "stride"),
+                                  number(argc, argv, "statics"),
+                                  number(argc, argv, "static_bytes")};
+    operand_window = number(argc, argv, "operands");
+    if (!layout.stride || !watch_start(layout, number(argc, argv, "trace") ? MOST_EVENTS : 0))
         return 1;
     watch_translations(id);
     return 0;

@@ -30,6 +30,10 @@ static bool load_section(struct image *image, FILE *file, const Elf32_Shdr *sect
         image->heap = span;
     if (strcmp(name, ".stack") == 0)
         image->stack = span;
+    if (strcmp(name, ".variables") == 0 || strcmp(name, ".zeroed") == 0) {
+        image->statics.start = image->statics.bytes ? image->statics.start : span.start;
+        image->statics.bytes = span.start + span.bytes - image->statics.start;
+    }
 
     uint8_t *place = (is_data ? machine->data : machine->code) + span.start;
     memset(place, 0, span.bytes);
@@ -46,7 +50,7 @@ static bool load_sections(struct image *image, FILE *file, const struct machine 
     for (unsigned index = 0; index < header.e_shnum; index++) {
         if (!read_section(file, &header, index, &section))
             return false;
-        char name[8] = "";
+        char name[12] = "";
         read_at(file, (long)names.sh_offset + section.sh_name, name, sizeof name - 1);
         if (section.sh_flags & SHF_ALLOC && !load_section(image, file, &section, name, machine))
             return false;

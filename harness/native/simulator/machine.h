@@ -24,6 +24,10 @@ void machine_reset(uint32_t entry);
 /* The byte address of the next instruction. */
 uint32_t machine_pc(void);
 
+/* Between two instructions: whether interrupts are enabled, and the lowest byte of stack in use. */
+bool machine_takes_interrupts(void);
+uint16_t machine_stack_top(void);
+
 struct work {
     uint64_t instructions, cycles;
 };
@@ -49,6 +53,7 @@ extern struct guard {
     uint8_t routine[SPACE_BYTES];         /* the permissions, less those that need a closer look */
     uint16_t lowest_stack_top, stack_end; /* the stack may move between these */
     uint16_t stack_top;                   /* must be up to date at a marker */
+    uint32_t last_call; /* the address of the last call of a subroutine */
     bool is_tracing;                      /* then nothing is routine */
 } guard;
 
@@ -70,7 +75,5 @@ void monitor_code_read(uint32_t address);
 
 /* `top` is the lowest byte in use, or about to be. */
 void monitor_stack(uint16_t top);
-
-void monitor_subroutine_call(void);
 
 #endif

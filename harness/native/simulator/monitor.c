@@ -18,6 +18,7 @@
 
 /* Keeps addresses in a separate code space apart from those of data, in a trace. */
 enum { CODE_SPACE = 1 << 20 };
+enum { HANDLER_STACK_BYTES = 256 };
 
 static struct machine machine;
 static struct image image;
@@ -40,9 +41,14 @@ static struct {
 } call = {.letter = 'c'};
 static uint16_t heap_bytes;
 
+static struct {
+    uint32_t count, most, last_pc;
+    bool were_enabled;
+} interrupts;
+
 __attribute__((noreturn)) static void stop(enum cause cause, uint32_t detail, uint32_t address,
                                            uint32_t opcode) {
-    struct fault fault = {cause, detail, address, opcode};
+    struct fault fault = {cause, detail, address, opcode, {pc, guard.last_call}};
     FILE *file = fopen("fault", "ab");
     if (file)
         fwrite(&fault, sizeof fault, 1, file);
@@ -82,7 +88,7 @@ __attribute__((noinline)) static void examine(uint16_t address, unsigned bytes, 
     } else if (!(image.permissions[address] & (is_write ? WRITABLE : READABLE))) {
         monitor_fault(is_write ? WILD_WRITE : WILD_READ, address);
     } else {
-        watch_access(address, bytes, is_write);
+        watch_access(address, bytes, is_write, pc);
     }
 }
 
@@ -91,18 +97,30 @@ void monitor_access(uint16_t address, unsigned bytes, bool is_write) {
         examine(address, bytes, is_write);
 }
 
+/* What a handler may do to the stack. None comes just after interrupts have been enabled. */
+static void interrupt(void) {
+    const bool were_enabled = interrupts.were_enabled;
+    interrupts.were_enabled = machine_takes_interrupts();
+    if (!were_enabled || !interrupts.were_enabled)
+        return;
+    const uint16_t top = machine_stack_top();
+    const unsigned bytes = top < HANDLER_STACK_BYTES + MAILBOX_END ? 0 : HANDLER_STACK_BYTES;
+    memset(machine.data + top - bytes, 0xC3 + ++interrupts.count % 32, bytes);
+    interrupts.last_pc = pc;
+}
+
 void monitor_instruction(uint32_t address) {
     pc = address;
-    if (guard.is_tracing)
-        watch_instruction(address);
+    if (!guard.is_tracing)
+        return;
+    watch.last_call = guard.last_call;
+    watch_instruction(address);
+    if (interrupts.count < interrupts.most && call.is_running)
+        interrupt();
 }
 
 void monitor_code_read(uint32_t address) {
-    watch_access(CODE_SPACE + address, 1, false);
-}
-
-void monitor_subroutine_call(void) {
-    watch.last_call = pc;
+    watch_access(CODE_SPACE + address, 1, false, pc);
 }
 
 static void begin_call(void) {
@@ -153,6 +171,19 @@ static uint16_t argument(uint16_t address) {
     return (uint16_t)(machine.data[address] | machine.data[address + 1] << 8);
 }
 
+static void start_interrupts(uint32_t most) {
+    interrupts.count = interrupts.last_pc = 0;
+    interrupts.most = most;
+    guard.is_tracing = true;
+}
+
+static void end_interrupts(uint16_t count_at, uint16_t place_at) {
+    memcpy(machine.data + count_at, &interrupts.count, sizeof interrupts.count);
+    memcpy(machine.data + place_at, &interrupts.last_pc, sizeof interrupts.last_pc);
+    interrupts.most = 0;
+    guard.is_tracing = watch.trace;
+}
+
 static void obey(uint8_t command) {
     uint16_t first = argument(MAILBOX_FIRST), second = argument(MAILBOX_SECOND);
     bool is_span = first + second <= SPACE_BYTES;
@@ -169,6 +200,10 @@ static void obey(uint8_t command) {
         fwrite(machine.data + first, 1, second, replies);
     else if (command == COMMAND_FLUSH)
         fflush(replies);
+    else if (command == COMMAND_INTERRUPT)
+        start_interrupts(first | (uint32_t)second << 16);
+    else if (command == COMMAND_END_INTERRUPTS && (first > second ? first : second) <= SPACE_BYTES - 4)
+        end_interrupts(first, second);
     else
         exit(0);
 }
@@ -229,10 +264,13 @@ static bool start_mode(int count, char **words) {
     }
     bool with_trace = strcmp(words[0], "trace") == 0;
     if (with_trace || strcmp(words[0], "watch") == 0) {
+        const struct layout layout = {image.arena.start, image.arena.bytes / SLOTS,
+                                      image.statics.start, image.statics.bytes};
         struct span seen = with_trace ? (struct span){0, SPACE_BYTES} : image.arena;
         memset(guard.routine + seen.start, 0, seen.bytes);
+        memset(guard.routine + image.statics.start, with_trace ? 0 : READABLE, image.statics.bytes);
         guard.is_tracing = with_trace;
-        return watch_start(image.arena.start, image.arena.bytes / SLOTS, with_trace);
+        return watch_start(layout, with_trace ? MOST_EVENTS : 0);
     }
     return strcmp(words[0], "run") == 0;
 }

@@ -1,8 +1,12 @@
-/* One call of the implementation, with its buffers, ready to be repeated. */
+/* Calls of the implementation at one point, with their buffers, ready to be repeated.
+ *
+ * No call has the key and nonce of the one before, nor a hash its input, so that nothing is gained
+ * by remembering. They take turns from a ring, which is small enough to stay in the first cache. */
 #ifndef LWC_WORKLOAD_H
 #define LWC_WORKLOAD_H
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 #include "../batch/batch_binding.h"
@@ -24,7 +28,7 @@ class Workload {
     const char *problem() const;
 
   private:
-    /* The buffers of one message. */
+    /* The buffers of one message. Turns share those that need not differ. */
     struct Message {
         unsigned char *key, *nonce, *nsec, *opened_nsec, *ad, *plain, *sealed, *opened;
         unsigned long long sealed_bytes, opened_bytes;
@@ -32,16 +36,19 @@ class Workload {
 
     void lay_out(size_t output_bytes);
     void list_items();
+    void forge(Message &message);
+    void renew(Message &message);
+    template <class Call> long count_nonzero(long calls, Call call);
     int encrypt(Message &message);
     int decrypt(Message &message);
-    int hash(Message &message);
-    void forge(Message &message);
-    void repeat_batch(long calls);
 
     const Function function_;
     const size_t message_bytes_, ad_bytes_, batch_;
+    const size_t width_;     /* messages in a turn */
+    size_t turns_ = 0;       /* a power of two */
+    uint64_t calls_ = 0;     /* so far */
     std::vector<unsigned char> arena_;
-    std::vector<Message> messages_;
+    std::vector<Message> messages_; /* turn after turn */
     std::vector<crypto_aead_item> aead_items_;
     std::vector<crypto_hash_item> hash_items_;
     bool cannot_encrypt_ = false;

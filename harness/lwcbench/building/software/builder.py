@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from lwcbench.base.errors import UnsuitableError
+from lwcbench.base.errors import BuildError, UnsuitableError
 from lwcbench.base.vocabulary import Operation, Sources
 from lwcbench.base.workspace import NATIVE
-from lwcbench.building.software import eras, nist, suitability, supercop
+from lwcbench.building.software import definitions, eras, nist, suitability, supercop
 from lwcbench.building.software.program import Program, Runtime
 from lwcbench.building.software.symbols import entry_point_aliases, symbol_values
 from lwcbench.building.software.toolchain import Log, Toolchain, prefix_map_option
@@ -31,6 +31,8 @@ _LLD_WORDING = {
     r"undefined symbol: (\w+)": r"undefined reference to `\1'",
     r"duplicate symbol: (\w+)": r"multiple definition of `\1'",
 }
+_SHOUTED_C = re.compile(r"[^/]+\.C")  # as Windows may name a C file
+_SIZE_MACRO = re.compile(r"\bCRYPTO_(?:\w*BYTES|NOOVERLAP)\b")
 _DESPITE_ERRORS = "-Wl,--noinhibit-exec"
 _DEFINES_MAIN = re.compile(rb"\b(?:int|void)\s+main\s*\(")
 
@@ -137,6 +139,8 @@ class _Builder:
             yield _Reading(bare_header=True)
         if _has_cxx(self.units) and any(name.endswith(".c") for name in self.units):
             yield _Reading(replace_header=has_header, all_as_cxx=True)
+        if shouted := tuple(name for name in self.sources.files if _SHOUTED_C.fullmatch(name)):
+            yield _Reading(more_units=shouted)
         if any("multiple definition" in failure for failure in self.failures):
             # What compilers did by default before GCC 10.
             yield _Reading(flags=("-fcommon",))
@@ -164,11 +168,13 @@ class _Builder:
         ]
 
         notes = [f"built with {flag} as well" for flag in reading.flags]
+        notes += [f"{name} was taken for C" for name in reading.more_units if name.endswith(".C")]
 
         def compile_one(source: str | Path, output: Path, *extra: str) -> process.Outcome:
             suffix = Path(source).suffix
             cxx = suffix in _CXX_SUFFIXES or (reading.all_as_cxx and suffix == ".c")
             command = [*program.toolchain.command(cxx=cxx), *flags, *extra]
+            command += ["-x", "c"] if suffix == ".C" else []
             added: list[str] = []
             while True:
                 words: list[str | Path] = [*command, *added, "-c", source, "-o", output]
@@ -181,11 +187,13 @@ class _Builder:
                 added += more
 
         objects = []
+        standalone: dict[str, str] = {}  # by the names of their objects
         units = [*self.units, *reading.more_units]
         for index, name in enumerate(units):
             output = scratch / f"{index}-{re.sub(r'[^A-Za-z0-9_]', '_', name)}.o"
             if (outcome := compile_one(f"./{name}", output)).ok:
                 objects.append(output)
+                standalone |= {} if self._is_included(name) else {output.name: name}
             elif self._is_dispensable(name, program.operation):
                 notes.append(f"{name} does not compile by itself and was left out")
             else:
@@ -197,10 +205,14 @@ class _Builder:
         kind = f"-DLWC_{program.operation.name}"
         binding = compile_one(NATIVE / "driver" / "binding.c", scratch / "binding.o", kind)
         if not binding.ok:
-            raise _StepFailedError(binding.output)
+            raise _StepFailedError(self._blame_api(binding.output) + binding.output)
         archive = self.log.run(["ar", "rcsD", "library.a", *objects], scratch, scratch)
         if not archive.ok:
             raise _StepFailedError(archive.output)
+        if len(standalone) > 1 and (
+            twice := definitions.defined_twice(scratch / "library.a", standalone, program.operation)
+        ):
+            raise BuildError(twice, str(self.log))
         for name in ("binding.o", "library.a"):
             shutil.copyfile(scratch / name, program.folder / name)
         return dataclasses.replace(program, is_cxx=_has_cxx(units), notes=tuple(notes)), objects
@@ -216,11 +228,26 @@ class _Builder:
             (scratch / "generated" / name).write_bytes(content)
         return folder
 
+    def _blame_api(self, output: str) -> str:
+        """The compiler names the line of our binding.c at which one of the macros is used."""
+        lines = self.sources.files.get("api.h", b"").decode(errors="replace").splitlines()
+        for macro in _SIZE_MACRO.findall("".join(re.findall(r"note: .*", output))):
+            for number, line in enumerate(lines, 1):
+                if found := re.search(rf"#\s*define\s+{macro}\b(.*)", line):
+                    value = f"{macro} is `{found[1].strip()}`, which is not a constant number"
+                    return f"api.h:{number}: error: {value}\n"
+        return ""
+
+    def _is_included(self, name: str) -> bool:
+        included = re.compile(
+            rb'#\s*include\s*["<](?:\./)?%s[">]' % re.escape(name.encode(errors="replace"))
+        )
+        return any(included.search(other) for other in self.sources.files.values())
+
     def _is_dispensable(self, name: str, operation: Operation) -> bool:
         """A part that another file includes, or a test program."""
         content = self.sources.files[name]
-        included = re.compile(rb'#\s*include\s*"%s"' % re.escape(name.encode(errors="replace")))
-        if any(included.search(other) for other in self.sources.files.values()):
+        if self._is_included(name):
             return True
         defines_entry = re.search(rb"\bint\s+%s\w*\s*\([^;]*?\)\s*\{" % operation.encode(), content)
         return bool(_DEFINES_MAIN.search(content)) and not defines_entry

@@ -23,9 +23,10 @@ _CODE_SUFFIXES = (
     ".h",
     ".hpp",
 )
+_INLINE_ASSEMBLY = re.compile(rb"\b_*asm_*\s*(?:_*volatile_*\s*|inline\s*)?[({](?!\s*\"\"\s*[:)])")
 _MACHINE_SPECIFIC = re.compile(
-    rb"\b_*asm_*\s*(?:_*volatile_*\s*|inline\s*)?[({](?!\s*\"\"\s*[:)])|intrin\.h|arm_neon\.h"
-    rb"|arm_acle\.h|altivec\.h|spu_intrinsics|__builtin_ia32|[<\"]avr/"
+    _INLINE_ASSEMBLY.pattern + rb"|intrin\.h|arm_neon\.h|arm_acle\.h|altivec\.h|spu_intrinsics"
+    rb"|__builtin_ia32|[<\"]avr/"
 )
 
 # Messages that no slip in code for the right processor gives.
@@ -118,6 +119,14 @@ def machine_specific_code(sources: Sources) -> list[bytes]:
         if name.endswith(_ASSEMBLY_SUFFIXES)
         or (name.endswith(_CODE_SUFFIXES) and _MACHINE_SPECIFIC.search(content))
     ]
+
+
+def has_assembly(sources: Sources) -> bool:
+    return any(
+        name.endswith(_ASSEMBLY_SUFFIXES)
+        or (name.endswith(_CODE_SUFFIXES) and _INLINE_ASSEMBLY.search(content))
+        for name, content in sources.files.items()
+    )
 
 
 def explain(output: str, log: str, sources: Sources, processor: Processor) -> JobError:

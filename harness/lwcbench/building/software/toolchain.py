@@ -17,8 +17,8 @@ from lwcbench.system.cache import content_key, tool_cache
 from lwcbench.system.own_code import driver_digest, tree_digest
 from lwcbench.system.scratch import scratch_folder
 
-# Neither changes the code: one lets the linker drop what is unused, the other names source lines.
-_ALWAYS = ("-ffunction-sections", "-fdata-sections", "-gdwarf-4")
+# None changes the code: two let the linker drop what is unused, and the others name source lines.
+_ALWAYS = ("-ffunction-sections", "-fdata-sections", "-gdwarf-4", "-g1")
 # How GCC, Clang and Verilator tell that one of their parts was killed, or broke down.
 _BREAKDOWN = re.compile(
     r"^(?:[\w./+-]+: (?:fatal |internal compiler )?error: (?:[\w ]+ signal terminated program"
@@ -88,6 +88,14 @@ class Toolchain:
         versions = [tools.version(compiler) for compiler in (self.cc, self.cxx) if compiler]
         return (self, versions, tools.fingerprint(self.cc), cpu.get("model name"), cpu.get("flags"))
 
+    @property
+    def for_own_cxx(self) -> "Toolchain":
+        """For the harness's C++. Any C compiler takes that, given its library."""
+        if self.cxx:
+            return self
+        flags = tuple(flag for flag in self.flags if not flag.startswith("-std="))
+        return Toolchain(self.cc, self.cc, flags, self.processor)
+
     def command(self, *, cxx: bool = False) -> list[str]:
         if not cxx:
             return [self.cc, *self.flags, *_ALWAYS]
@@ -119,6 +127,13 @@ class Toolchain:
         key = content_key(plain.identity, names, tuple(flags), code)
         folder = tool_cache().folder("objects", key, compile_all)
         return [folder / f"{source.stem}.o" for source in sources]
+
+
+def printed_by(command: Sequence[str], file: Path) -> str:
+    """What one of binutils has to say of a file. These read the files of any processor."""
+    with scratch_folder() as folder:
+        Log().run([*command, file], folder, folder, [file], folder / "printed")
+        return (folder / "printed").read_text(errors="replace")
 
 
 @functools.cache

@@ -1,17 +1,20 @@
 """Has cases answered in both directions, and finds out why an answer is wrong."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NoReturn
 
+from lwcbench.base.vocabulary import Shape
 from lwcbench.checks import wording
-from lwcbench.checks.calling import ask, attempt, junk_for, with_junk
+from lwcbench.checks.calling import NoRoomError, ask, attempt, junk_for, with_junk
 from lwcbench.checks.expectations import Answer, backward, length_text
 from lwcbench.checks.judging import check_writes_past_message
 from lwcbench.checks.plan import Sample, kinds_of_shape
+from lwcbench.checks.references import Oracle
 from lwcbench.checks.result import Result
 from lwcbench.checks.rules import Rule
 from lwcbench.checks.subject import Subject
+from lwcbench.operations import cases
 from lwcbench.operations.calls import Buffer, Reply, Request
 from lwcbench.operations.cases import Case
 
@@ -35,6 +38,9 @@ def answer(
     by_size = sorted(zip(group, requests, replies, strict=True), key=lambda row: row[0].inputs.size)
     for case, request, reply in by_size:
         check_convention(subject, result, request, reply)
+        if len(reply.written) > reply.length and not result.has(Rule.OUT_OF_BOUNDS):
+            text = f"wrote {len(reply.written)} bytes to c, but set *clen to {reply.length}"
+            result.report(Rule.OUT_OF_BOUNDS, f"{wording.call(request)} {text}", request, reply)
         if judge and (objection := judge(case, reply.output)):
             message = f"{case.label}, {wording.call(request)}: {objection}"
             object_to = functools.partial(_judge_reply, judge, case)
@@ -85,7 +91,7 @@ def judge_by_oracle(subject: Subject, hint: str = "") -> Judge | None:
         return None
 
     def judge(case: Case, output: bytes) -> str | None:
-        objection = oracle.objection(case.label, field_name, output)
+        objection = oracle.objection(case, field_name, output)
         return f"{objection} (against {oracle.name}){hint}" if objection else None
 
     return judge
@@ -119,6 +125,45 @@ def settle(
     return answers
 
 
+def settle_shapes(
+    subject: Subject, result: Result, planned: Sequence[Shape], affordable: Sequence[Shape]
+) -> list[Answer]:
+    """For lengths that differ from job to job, and that the oracle may have to be asked about."""
+    planned = [shape for shape in planned if subject.limits.allow(*shape)]
+    room = subject.target.capacity
+    fitting = {shape for shape in planned if max(shape) <= room}
+    group = [cases.of_shape(shape, subject.sizes) for shape in affordable if shape in fitting]
+    group.sort(key=lambda case: case.inputs.size)
+    if isinstance(subject.oracle, Oracle):
+        subject.oracle.learn(group)
+    try:
+        answers, shortage = settle(subject, result, group, may_not_fit=True), ""
+    except NoRoomError:
+        answers, shortage = settle_in_steps(subject, result, [[case] for case in group])
+    cover_settled(subject, result, group[: len(answers)], Sample(len(answers), len(answers)))
+    for count, why in (
+        (len(group) - len(answers), f"longer inputs need too much memory: {shortage}"),
+        (len(fitting) - len(group), subject.plan.why_fewer),
+        (len(planned) - len(fitting), f"this platform takes no input beyond {room} bytes"),
+    ):
+        if count:
+            cover_settled(subject, result, [], Sample(count, 0, why))
+    return answers
+
+
+def settle_in_steps(
+    subject: Subject, result: Result, steps: Iterable[Sequence[Case]]
+) -> tuple[list[Answer], str]:
+    """The answers, up to the step that ran out of memory, and how it did."""
+    answers: list[Answer] = []
+    for step in steps:
+        try:
+            answers += settle(subject, result, step, may_not_fit=True)
+        except NoRoomError as error:
+            return answers, str(error)
+    return answers, ""
+
+
 def cover_settled(subject: Subject, result: Result, tried: Sequence[Case], sample: Sample) -> None:
     cover_comparison(subject, result, tried, sample)
     if subject.api.backward:
@@ -127,7 +172,7 @@ def cover_settled(subject: Subject, result: Result, tried: Sequence[Case], sampl
 
 def check_convention(subject: Subject, result: Result, request: Request, reply: Reply) -> None:
     if reply.code != 0:
-        text = f"{wording.call(request)} returned {reply.code}, not 0"
+        text = f"{wording.call(request)} returned {reply.code}, not 0{wording.shortage(reply)}"
         result.fail(Rule.RETURN_VALUE, text, request, reply)
     if not subject.api.backward:
         return

@@ -2,11 +2,10 @@
 
 import itertools
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 
 from lwcbench.base.vocabulary import Depth
 from lwcbench.checks.answers import answering
-from lwcbench.checks.calling import NoRoomError
 from lwcbench.checks.check import Check
 from lwcbench.checks.plan import Sample
 from lwcbench.checks.result import Result
@@ -40,7 +39,11 @@ def _check(subject: Subject, result: Result) -> None:
         lambda row: row[1].inputs.size,
         _kinds,
     )
-    tried, shortage = _settle(subject, result, drawn)
+    by_step = itertools.groupby(drawn, key=lambda row: row[0])
+    known.long, shortage = answering.settle_in_steps(
+        subject, result, ([case for _, case in rows] for _, rows in by_step)
+    )
+    tried = [case for _, case in drawn[: len(known.long)]]
 
     reached = max(answer.inputs.size for answer in known.answers.values())
     answering.cover_settled(
@@ -63,26 +66,9 @@ def _check(subject: Subject, result: Result) -> None:
             answering.cover_settled(subject, result, [], Sample(count, 0, why))
 
 
-def _settle(
-    subject: Subject, result: Result, drawn: Sequence[tuple[int, Case]]
-) -> tuple[list[Case], str]:
-    """Step by step. Those that were tried, and what ran out of memory."""
-    tried: list[Case] = []
-    for _, rows in itertools.groupby(drawn, key=lambda row: row[0]):
-        step = [case for _, case in rows]
-        try:
-            subject.known.long += answering.settle(subject, result, step, may_not_fit=True)
-        except NoRoomError as error:
-            return tried, str(error)
-        tried += step
-    return tried, ""
-
-
 def _kinds(row: tuple[int, Case]) -> list[Hashable]:
     step, case = row
     message, ad = shape = case.inputs.shape
-    if shape in cases.USUALLY_MEASURED:
-        return [shape]
     # Exact powers of two are where the growth of the stack is looked at.
     length = max(shape)
     rung = length if length in cases.STACK_RUNGS else None

@@ -30,7 +30,7 @@ def _check(subject: Subject, result: Result) -> None:
             result.report(Rule.NO_REFERENCE, f"{text}: it cannot take their sizes or options")
         sample = Sample(file.total, len(vectors), "it cannot take the others' sizes or options")
         try:
-            _run(subject, result, name, vectors)
+            run(subject, result, name, vectors, Rule.KAT_FILE)
         except NoRoomError as error:
             sample = Sample(file.total, 0, f"there is too little memory: {error}")
         finally:
@@ -42,7 +42,7 @@ def _check(subject: Subject, result: Result) -> None:
         )
 
 
-def _run(subject: Subject, result: Result, name: str, vectors: list[Vector]) -> None:
+def run(subject: Subject, result: Result, name: str, vectors: list[Vector], rule: Rule) -> None:
     primitive = subject.references.primitive
     valid = [vector for vector in vectors if vector.valid]
     known = [Answer(f"{name}, {v.label}", v.inputs, v.output) for v in valid]
@@ -58,8 +58,8 @@ def _run(subject: Subject, result: Result, name: str, vectors: list[Vector]) -> 
         return text + patterns.variant_hint(subject, result, unless=primitive)
 
     group = [Case(each.label, each.inputs) for each in known]
-    answering.answer(subject, result, group, judge, Rule.KAT_FILE, may_not_fit=True)
-    answering.round_trip(subject, result, known, Rule.KAT_FILE, may_not_fit=True)
+    answering.answer(subject, result, group, judge, rule, may_not_fit=True)
+    answering.round_trip(subject, result, known, rule, may_not_fit=True)
 
     invalid = [vector for vector in vectors if not vector.valid]
     requests = with_junk([Request.backward(vector.inputs, vector.output) for vector in invalid])
@@ -68,7 +68,7 @@ def _run(subject: Subject, result: Result, name: str, vectors: list[Vector]) -> 
     ):
         if reply.code == 0:
             text = f"{wording.call(request)} accepted a record that must be rejected"
-            result.fail(Rule.KAT_FILE, f"{name}, {vector.label}: {text}", request, reply)
+            result.fail(rule, f"{name}, {vector.label}: {text}", request, reply)
 
 
 CHECK = Check(

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from lwcbench.checks.batches.cases import Batches
 from lwcbench.checks.calling import junk_for
 from lwcbench.checks.check import Check
-from lwcbench.checks.conduct import constant_time, heap, stack_growth
+from lwcbench.checks.conduct import constant_time, heap, shared_state, stack_growth
 from lwcbench.checks.expectations import Expectation
 from lwcbench.checks.forgeries import short_ciphertexts
 from lwcbench.checks.judging import ENDED_EARLY, Blame, hold_and_cover
@@ -19,7 +19,7 @@ from lwcbench.checks.result import Result
 from lwcbench.checks.rules import Rule
 from lwcbench.checks.subject import Subject
 from lwcbench.operations import Function
-from lwcbench.operations.calls import Option
+from lwcbench.operations.calls import Option, Overlap, Request
 from lwcbench.targets.lanes import in_every_lane, offers_batches
 from lwcbench.targets.processor import ProcessorTarget
 
@@ -47,8 +47,20 @@ def _check(subject: Subject, result: Result) -> None:
         _forgeries(subject, result, batches)
     _layouts(subject, result, batches)
     heap.check(subject, result, subject.known.kept_heap[kept_before:])
+    if not result.has(Rule.SHARED_STATE):
+        shared_state.check(subject, result, _few_requests(batches), Sample(1, 1))
     _in_every_lane(subject, result, lanes)
     result.note(f"its batch functions were checked, with {lanes} lanes")
+
+
+def requests_to_watch(subject: Subject, result: Result) -> list[Request]:
+    """A few batches of each kind, if it has batch functions."""
+    lanes = subject.target_as(ProcessorTarget).lanes
+    return _few_requests(Batches(subject, result, lanes)) if lanes else []
+
+
+def _few_requests(batches: Batches) -> list[Request]:
+    return [call.request for call in batches.for_layouts()]
 
 
 def _hold(subject: Subject, result: Result, calls: Sequence[Expectation], blame: Blame) -> None:
@@ -77,7 +89,7 @@ def _forgeries(subject: Subject, result: Result, batches: Batches) -> None:
 
 
 def _layouts(subject: Subject, result: Result, batches: Batches) -> None:
-    calls = batches.for_layouts()
+    calls = batches.for_layouts() + batches.of_long_inputs()[-len(subject.api.entry_points) :]
     shifted = [call.laid_out(shifts=_SHIFTS[n % len(_SHIFTS)]) for n, call in enumerate(calls)]
     _hold(subject, result, shifted, odd_addresses.BLAME)
     for side, blame in fences.BLAMES.items():
@@ -85,8 +97,9 @@ def _layouts(subject: Subject, result: Result, batches: Batches) -> None:
     if all(tight_outputs.has_exact_expansion(subject, each) for each in subject.known.samples):
         decryptions = [call for call in calls if call.request.function is Function.DECRYPT]
         _hold(subject, result, tight_outputs.tight(decryptions), fences.BLAMES[Option.FENCE_AFTER])
-    if not subject.sizes.no_overlap:
-        _hold(subject, result, [c.laid_out(options=Option.IN_PLACE) for c in calls], in_place.BLAME)
+    if subject.allows_overlap:
+        overlaid = [call.laid_out(options=Option.IN_PLACE) for call in calls]
+        _hold(subject, result, overlaid, in_place.blame(subject, Overlap()))
     nulled = [
         call.laid_out(options=Option.NULL_IF_EMPTY)
         for call in batches.with_empty_inputs()
@@ -100,7 +113,7 @@ def _in_every_lane(subject: Subject, result: Result, lanes: int) -> None:
     way, earlier = functools.partial(in_every_lane, lanes), set(result.findings)
     stack_growth.check(subject, result, way, _LONGEST_RUNG)
     if not result.has(Rule.CONSTANT_TIME):
-        constant_time.check(subject, result, way)
+        constant_time.check(subject, result, way, _LONGEST_RUNG)
     for rule in result.findings.keys() - earlier:
         result.findings[rule].message = f"in a full batch, {result.findings[rule].message}"
 

@@ -1,38 +1,53 @@
-"""Do secrets decide any branch or address?"""
+"""Do secrets decide any branch, any address, or the time of any instruction?"""
 
+import dataclasses
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
+from lwcbench.base.vocabulary import Inputs
+from lwcbench.checks.calling import attempt
 from lwcbench.checks.check import Check
-from lwcbench.checks.expectations import Answer, backward, forward
+from lwcbench.checks.expectations import Answer, backward
 from lwcbench.checks.forgeries import tampering
 from lwcbench.checks.plan import Sample
+from lwcbench.checks.reaching import far_answers
 from lwcbench.checks.result import Result
 from lwcbench.checks.rules import Rule
 from lwcbench.checks.subject import Subject
 from lwcbench.operations.calls import Request
 from lwcbench.operations.cases import flipped
-from lwcbench.targets.observers.leaks import Way
+from lwcbench.targets.observers.leaks import SecretCalls, Way
 from lwcbench.targets.processor import ProcessorTarget
 
 # Partial blocks; whole blocks; the empty message; enough for a wide main loop.
-_SHAPES = ((21, 21), (64, 0), (0, 16), (257, 255))
+_TYPICAL_SHAPES = ((21, 21), (64, 0), (0, 16), (257, 255))
 _SHOWN_LEAKS = 3
 _CALLS_OF_A_SHAPE = 15
 
 
-def check(subject: Subject, result: Result, way: Way = lambda request: request) -> None:
-    plan, api = subject.plan, subject.api
-    first, *rest = subject.nearest_samples(*_SHAPES)
-    shapes = [first, *(answer for answer in rest if plan.takes(answer.inputs.size))]
-    groups = [group for answer in shapes for group in _groups(subject, answer)]
-    search = subject.target_as(ProcessorTarget).find_leaks(groups, subject.patience.timeout, way)
+def check(
+    subject: Subject, result: Result, way: Way = lambda request: request, longest: int | None = None
+) -> None:
+    plan = subject.plan
+    first, *rest = subject.nearest_samples(*_TYPICAL_SHAPES)
+    typical = [first, *(answer for answer in rest if plan.takes(answer.inputs.size))]
+    far, sample = far_answers(subject)
+    far = [each for each in far if longest is None or each.inputs.size <= longest]
+    answers = typical + far
+    shapes = _secret_calls(subject, result, answers, len(typical))
+    search = subject.target_as(ProcessorTarget).find_leaks(shapes, subject.patience.timeout, way)
     result.note(search.note)
-    result.timed_out |= search.timed_out
+    result.depends_on_machine |= search.timed_out
+    for answer in answers[: search.searched]:
+        result.reach(answer.inputs.shape)
 
-    planned = len(groups) + (1 + len(rest) - len(shapes)) * len(api.entry_points)
-    why = "a leak was found in the first" if search.leaks else "a call is too much work"
-    result.cover(Rule.CONSTANT_TIME, Sample(planned, search.searched, search.obstacle or why))
+    planned = 1 + len(rest) + len(far) + sample.planned - sample.ran
+    why = "it stopped at the first leak" if search.leaks else search.obstacle or sample.reason
+    result.cover(Rule.CONSTANT_TIME, Sample(planned, search.searched, why))
+    if search.unseen:
+        why = f"its branches were traced, but not its addresses: {search.unseen}"
+        result.cover(Rule.CONSTANT_TIME, Sample(planned, 0, why))
+        subject.known.addresses_unchecked = True
     if leaks := search.leaks:
         # Several instructions can share a source line.
         places = list(dict.fromkeys(f"{leak.what} in {leak.place}" for leak in leaks))
@@ -41,27 +56,61 @@ def check(subject: Subject, result: Result, way: Way = lambda request: request) 
         result.report(Rule.CONSTANT_TIME, f"secret-dependent {shown}{more}", leaks[0].request)
 
 
-def _groups(subject: Subject, answer: Answer) -> list[list[Request]]:
-    """As `find_leaks` takes them. Slow code gets fewer other secrets."""
-    plan = subject.plan
-    is_cheap = _CALLS_OF_A_SHAPE * plan.work.of(answer.inputs.size) <= plan.budget.essential / 4
-    count = None if is_cheap else 1
-    request = forward(subject.api, answer).request
-    groups = [[request, *_with_other_secrets(request, ("key", "nsec", "data"))[:count]]]
-    if subject.api.backward and answer.tag_bytes >= 2:
-        tag, valid = tampering.tag_positions(answer), backward(answer).request
-        forged = [valid._replace(data=flipped(valid.data, at, 1)) for at in (tag[0], tag[-1])]
-        other_keys = _with_other_secrets(forged[1], ("key",))[:count]
-        groups.append([valid, forged[0], *other_keys, forged[1]])
-    return groups
+def _secret_calls(
+    subject: Subject, result: Result, answers: Sequence[Answer], typical: int
+) -> list[SecretCalls]:
+    """Slow code, and any but the typical shapes, get one other set of secrets and not four."""
+    plan, shapes = subject.plan, []
+    groups = []
+    for index, answer in enumerate(answers):
+        is_cheap = _CALLS_OF_A_SHAPE * plan.work.of(answer.inputs.size) <= plan.budget.essential / 4
+        groups.append(_with_other_secrets(answer.inputs, 4 if is_cheap and index < typical else 1))
+    forward = [Request.forward(inputs, subject.api) for group in groups for inputs in group]
+    # What these give is needed only to have valid ciphertexts under other keys.
+    outputs = _outputs(subject, result, forward) if subject.api.backward else {}
+    for index, (answer, group) in enumerate(zip(answers, groups, strict=True)):
+        calls = [Request.forward(inputs, subject.api) for inputs in (answer.inputs, *group)]
+        shape = SecretCalls(calls, [], [], [], index < typical)
+        if subject.api.backward:
+            others = (
+                Request.backward(i, outputs[c])
+                for i, c in zip(group, calls[1:], strict=True)
+                if c in outputs
+            )
+            shape.accepted.extend([backward(answer).request, *others])
+        if subject.api.backward and answer.tag_bytes >= 2:
+            _add_refusals(shape, answer, [each.key for each in group])
+        shapes.append(shape)
+    return shapes
 
 
-def _with_other_secrets(request: Request, fields: tuple[str, ...]) -> list[Request]:
+def _outputs(subject: Subject, result: Result, calls: Sequence[Request]) -> dict[Request, bytes]:
+    """A few ciphers refuse a key of one repeated byte, so those are left out."""
+    usual = [call for call in calls if len(set(call.key)) != 1]
+    replies = attempt(subject, Result(result.earlier), usual)
+    pairs = zip(usual, replies, strict=False)
+    return {call: reply.output for call, reply in pairs if not reply.fault and not reply.code}
+
+
+def _add_refusals(shape: SecretCalls, answer: Answer, keys: Sequence[bytes]) -> None:
+    tag, valid = tampering.tag_positions(answer), shape.accepted[0]
+    first, last = (valid._replace(data=flipped(valid.data, at, 1)) for at in (tag[0], tag[-1]))
+    other_keys = [last._replace(key=key) for key in keys]
+    shape.refused.extend([first, *other_keys, last] if shape.is_typical else [first, *other_keys])
+    shape.controls.extend(each._replace(data=flipped(each.data, -1, 1)) for each in shape.accepted)
+
+
+def _with_other_secrets(inputs: Inputs, count: int) -> list[Inputs]:
     draw = random.Random("secrets").randbytes
-    fills: tuple[Callable[[int], bytes], ...] = (draw, draw, bytes, lambda count: b"\xff" * count)
+    fills: tuple[Callable[[int], bytes], ...] = (draw, draw, bytes, lambda size: b"\xff" * size)
     return [
-        request.laid_out(**{name: fill(len(getattr(request, name))) for name in fields})
-        for fill in fills
+        dataclasses.replace(
+            inputs,
+            key=fill(len(inputs.key)),
+            nsec=fill(len(inputs.nsec)),
+            message=fill(len(inputs.message)),
+        )
+        for fill in fills[:count]
     ]
 
 

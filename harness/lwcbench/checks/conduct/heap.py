@@ -1,4 +1,4 @@
-"""Does it give back what it allocates? What a call keeps once is a cache; every time, a leak."""
+"""Does it give back its memory and files? What is kept once is a cache; every time, a leak."""
 
 from collections.abc import Sequence
 
@@ -32,6 +32,10 @@ def check(subject: Subject, result: Result, calls: Sequence[Request] | None = No
         )
         result.cover(Rule.MEMORY_LEAK, Sample(len(plain), len(replies) // _REPEATS, ENDED_EARLY))
         for request, (before, last) in zip(plain, last_two, strict=False):
+            # A FILE is both; the descriptor is what runs out.
+            if before.kept_descriptor and last.kept_descriptor:
+                text = f"{wording.call(request)} leaves a file descriptor open each time"
+                result.report(Rule.MEMORY_LEAK, text, request, last)
             if before.heap_kept_bytes and last.heap_kept_bytes:
                 text = f"{wording.call(request)} leaks {last.heap_kept_bytes} bytes each time"
                 result.report(Rule.MEMORY_LEAK, text, request, last)

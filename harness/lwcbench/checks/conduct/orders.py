@@ -5,6 +5,8 @@ import random
 from lwcbench.checks.check import Check
 from lwcbench.checks.expectations import Answer, Expectation, backward, forward, refusal
 from lwcbench.checks.judging import Blame, hold_and_cover
+from lwcbench.checks.layouts.repeating import LESSER_SHARE
+from lwcbench.checks.reaching import far_answers
 from lwcbench.checks.result import Result
 from lwcbench.checks.rules import Rule
 from lwcbench.checks.subject import Subject
@@ -30,6 +32,8 @@ def _check(subject: Subject, result: Result) -> None:
         lambda turn: turn[1].inputs.size,
         lambda turn: [turn[0] % _ORDERS],
     )
+    far = far_answers(subject, LESSER_SHARE)[0]
+    turns += enumerate(random.Random("orders").sample(far, len(far)))
     calls = [
         call for turn in turns for call in _in_order(subject.api, *turn, with_short=with_short)
     ]

@@ -7,6 +7,7 @@ from lwcbench.checks.answers import answering
 from lwcbench.checks.check import Check
 from lwcbench.checks.expectations import Answer, Forgery
 from lwcbench.checks.forgeries import tampering, trying
+from lwcbench.checks.reaching import far_answers
 from lwcbench.checks.result import Result
 from lwcbench.checks.rules import Rule
 from lwcbench.checks.subject import Subject
@@ -21,6 +22,8 @@ def _check(subject: Subject, result: Result) -> None:
     others = (f for base in bases[3:] for f in tampering.other_inputs(base))
     forgeries = trying.drawn(subject, result, shortest, budget.essential)
     forgeries += trying.drawn(subject, result, others, budget.bulk / 2)
+    far = (f for answer in far_answers(subject)[0] for f in tampering.far_inputs(answer))
+    forgeries += trying.drawn(subject, result, far, budget.bulk / 4)
     base = bases[min(2, len(bases) - 1)]
     for name in ("nonce", "key"):
         forgeries += _other_secrets(subject, result, base, name)

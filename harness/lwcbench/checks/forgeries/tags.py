@@ -9,6 +9,7 @@ from lwcbench.checks import wording
 from lwcbench.checks.check import Check
 from lwcbench.checks.expectations import Answer, Forgery
 from lwcbench.checks.forgeries import tampering, trying
+from lwcbench.checks.reaching import far_answers
 from lwcbench.checks.result import Result
 from lwcbench.checks.rules import Rule
 from lwcbench.checks.subject import Subject
@@ -43,6 +44,7 @@ def _check(subject: Subject, result: Result) -> None:
         (tampering.one_bit_each(samples), budget.essential / 2),
         (tampering.one_bit_each(_without(short, samples)), budget.bulk),
         (tampering.one_bit_each(known[len(short) :]), 2 * budget.bulk),
+        (tampering.one_bit_each(far_answers(subject)[0]), math.inf),
     )
     forgeries = [each for group in groups for each in trying.drawn(subject, result, *group)]
     trying.try_all(subject, result, forgeries)

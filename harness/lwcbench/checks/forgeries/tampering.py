@@ -113,6 +113,30 @@ def other_inputs(answer: Answer) -> Iterator[Forgery]:
             yield Forgery(what, valid._replace(ad=other), answer, ("ad", kind), Rule.FORGED_INPUT)
 
 
+def far_inputs(answer: Answer) -> Iterator[Forgery]:
+    """One changed bit at either end and in the middle of the text and of the AD. The last byte of
+    the longer of the two is a kind of its own."""
+    valid = Request.backward(answer.inputs, answer.output)
+    lengths = {"data": tag_positions(answer).start, "ad": len(valid.ad)}
+    for name, length in lengths.items():
+        for at in sorted({0, length // 2, length - 1}) if length else ():
+            is_essential = at == length - 1 and length == max(lengths.values())
+            what = f"{'AD' if name == 'ad' else 'the ciphertext'} changed in byte {at}"
+            request = valid.laid_out(**{name: flipped(getattr(valid, name), at, 1 << at % 8)})
+            kind = answer.label if is_essential else None
+            yield Forgery(what, request, answer, kind, Rule.FORGED_INPUT)
+
+
+def far_lengths(answer: Answer) -> Iterator[Forgery]:
+    text, end = answer.output, tag_positions(answer).start
+    for how, data in (
+        ("with 00 put before its tag", text[:end] + b"\0" + text[end:]),
+        ("with 1 more at its end", text + b"\0"),
+    ):
+        forgery = with_data(f"a ciphertext {how}", answer, data, answer.label)
+        yield forgery._replace(rule=Rule.FORGED_LENGTH)
+
+
 def other_lengths(answer: Answer) -> Iterator[Forgery]:
     text, tag = answer.output, tag_positions(answer)
     changes = []

@@ -83,9 +83,10 @@ def _applies(subject: Subject, forgery: Forgery) -> bool:
     """Exchanging two equal bytes, say, forges nothing."""
     request, (_, inputs, output) = forgery.request, forgery.original
     sent = (request.data, request.ad, request.key, request.nonce)
-    return sent != (output, inputs.ad, inputs.key, inputs.nonce) and subject.limits.allow(
-        max(len(request.data) - subject.sizes.expansion, 0), len(request.ad)
-    )
+    if sent == (output, inputs.ad, inputs.key, inputs.nonce):
+        return False
+    message, ad = max(len(request.data) - subject.sizes.expansion, 0), len(request.ad)
+    return subject.limits.allow(message, ad) and message <= subject.target.capacity
 
 
 def _is_valid_under_other_key(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from lwcbench.checks.check import Check
 from lwcbench.checks.expectations import Expectation
 from lwcbench.checks.judging import Blame, hold_and_cover
-from lwcbench.checks.layouts.repeating import calls_to_repeat
+from lwcbench.checks.layouts.repeating import LESSER_SHARE, calls_to_repeat
 from lwcbench.checks.plan import Sample
 from lwcbench.checks.result import Result
 from lwcbench.checks.rules import Rule
@@ -32,12 +32,12 @@ def _check(subject: Subject, result: Result) -> None:
     if why := subject.target_as(ProcessorTarget).why_unwatched():
         result.cover(Rule.OUT_OF_BOUNDS, Sample(2 * len(calls), 0, f"reads cannot be seen: {why}"))
         return
-    for side, share in (
-        (Option.FENCE_BEFORE, calls[:40] + calls[40::4]),
-        (Option.FENCE_AFTER, calls),
+    for side, (some, drawn) in (
+        (Option.FENCE_BEFORE, calls_to_repeat(subject, 1 / 8, LESSER_SHARE)),
+        (Option.FENCE_AFTER, (calls, sample)),
     ):
-        laid_out = fenced(result, share, side)
-        hold_and_cover(subject, result, Rule.OUT_OF_BOUNDS, laid_out, sample, BLAMES[side])
+        laid_out = fenced(result, some, side)
+        hold_and_cover(subject, result, Rule.OUT_OF_BOUNDS, laid_out, drawn, BLAMES[side])
 
 
 CHECK = Check((Rule.OUT_OF_BOUNDS,), _check, ProcessorTarget)

@@ -3,7 +3,9 @@
 from lwcbench.checks.check import Check
 from lwcbench.checks.expectations import Expectation, all_ways
 from lwcbench.checks.judging import Blame, hold_and_cover
+from lwcbench.checks.layouts.repeating import LESSER_SHARE
 from lwcbench.checks.plan import Sample
+from lwcbench.checks.reaching import far_answers
 from lwcbench.checks.result import Result
 from lwcbench.checks.rules import Rule
 from lwcbench.checks.subject import Subject
@@ -26,6 +28,7 @@ def keeps_needed_output(subject: Subject, result: Result, call: Expectation) -> 
 def _check(subject: Subject, result: Result) -> None:
     samples = subject.known.samples
     empty = [a for a in samples if not a.inputs.message or not a.inputs.ad][:20]
+    empty += [a for a in far_answers(subject, LESSER_SHARE)[0] if not all(a.inputs.shape)]
     calls = [
         each.laid_out(options=Option.NULL_IF_EMPTY)
         for each in all_ways(subject.api, [*empty, *samples[5:7]])

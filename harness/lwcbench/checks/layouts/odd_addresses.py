@@ -2,7 +2,7 @@
 
 from lwcbench.checks.check import Check
 from lwcbench.checks.judging import Blame, hold_and_cover
-from lwcbench.checks.layouts.repeating import calls_to_repeat
+from lwcbench.checks.layouts.repeating import LESSER_SHARE, calls_to_repeat
 from lwcbench.checks.result import Result
 from lwcbench.checks.rules import Rule
 from lwcbench.checks.subject import Subject
@@ -21,7 +21,7 @@ def _check(subject: Subject, result: Result) -> None:
     offsets = (0, 1, 2, 3, 4, 5, 7, 8, 12, 16, 32, 63, 192)
     apart = [
         each.laid_out(shifts=bytes(offsets[(i + k * (i // 13 + 1)) % 13] for k in range(6)))
-        for i, each in enumerate(calls)
+        for i, each in enumerate(calls_to_repeat(subject, 1, LESSER_SHARE)[0])
     ]
     hold_and_cover(subject, result, Rule.ODD_ADDRESS, together + apart, sample, BLAME)
 

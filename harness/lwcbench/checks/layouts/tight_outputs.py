@@ -6,6 +6,7 @@ from lwcbench.checks.check import Check
 from lwcbench.checks.expectations import Answer, Expectation, backward
 from lwcbench.checks.judging import hold_and_cover
 from lwcbench.checks.layouts import fences
+from lwcbench.checks.reaching import far_answers
 from lwcbench.checks.result import Result
 from lwcbench.checks.rules import Rule
 from lwcbench.checks.subject import Subject
@@ -30,6 +31,8 @@ def _check(subject: Subject, result: Result) -> None:
             lambda answer: answer.inputs.size,
             lambda answer: [len(answer.inputs.message) % 8],
         )
+        far = (a for a in far_answers(subject)[0] if len(a.inputs.message) > len(a.inputs.ad))
+        some += [answer for answer in far if has_exact_expansion(subject, answer)]
         calls, blame = tight(map(backward, some)), fences.BLAMES[Option.FENCE_AFTER]
         hold_and_cover(subject, result, Rule.WRITES_PAST_MLEN, calls, sample, blame)
 

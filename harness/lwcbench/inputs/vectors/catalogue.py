@@ -6,6 +6,9 @@ from dataclasses import dataclass
 
 from lwcbench.base.vocabulary import Evidence, InputLimits, Operation, Sizes
 from lwcbench.base.workspace import BUNDLED_VECTORS
+from lwcbench.inputs.vectors.files import VectorFile, read_vector_file
+
+EDGES = BUNDLED_VECTORS / "edges"
 
 _EVIDENCE = {
     "nist": Evidence.OFFICIAL,
@@ -59,6 +62,13 @@ def checksums_for(operation: Operation, primitive: str) -> Checksums | None:
         if (row["operation"], row["primitive"]) == (operation, primitive):
             return Checksums(row["small"], row["big"], row["source"])
     return None
+
+
+@functools.cache
+def edge_vectors(primitive: str) -> VectorFile | None:
+    """Inputs that were solved so that its inner values reach their edges."""
+    path = EDGES / f"{primitive}.txt"
+    return read_vector_file(path) if path in EDGES.iterdir() else None
 
 
 @functools.cache

@@ -17,6 +17,7 @@ from lwcbench.measure.points import Point
 from lwcbench.system import process, tools
 from lwcbench.system.scratch import scratch_folder
 from lwcbench.targets.host import HostTarget
+from lwcbench.targets.processor import DRIVER
 from lwcbench.targets.server import read_left_file
 
 SOURCES = NATIVE / "timing"
@@ -55,10 +56,14 @@ class Samples:
     problems: dict[Point, str] = field(default_factory=dict)
 
 
-def link(program: Program, output: Path) -> None:
+def link(program: Program, output: Path, *, is_guarded: bool = False) -> None:
     tools.require([tools.GOOGLE_BENCHMARK])
-    objects = program.toolchain.native_objects(sorted(SOURCES.glob("*.cc")), ["-std=c++17"])
-    program.link(objects, ["-lbenchmark", "-pthread"], output, cxx=True)
+    toolchain = program.toolchain.for_own_cxx
+    flags = ["-std=c++17", *(["-DLWC_GUARDED"] if is_guarded else [])]
+    objects = toolchain.native_objects(sorted(SOURCES.glob("*.cc")), flags)
+    objects += toolchain.native_objects([DRIVER / "linux" / "guard.S"]) if is_guarded else []
+    libraries = ["-lbenchmark", "-lstdc++", "-pthread"]
+    dataclasses.replace(program, toolchain=toolchain).link(objects, libraries, output, cxx=True)
 
 
 def run(binary: Path, timetable: Timetable) -> Samples:

@@ -34,6 +34,7 @@ class Candidate:
     program: Program
     sizes: Sizes
     limits: InputLimits
+    is_guarded: bool = False  # it breaks the calling convention
 
 
 def _points_of(candidate: Candidate, lengths: Sequence[Length]) -> list[Point]:
@@ -54,7 +55,7 @@ def not_timed(reason: str) -> Measured:
 
 class Series:
     def __init__(self, candidate: Candidate, lengths: Sequence[Length], binary: Path) -> None:
-        self._program = candidate.program
+        self._candidate = candidate
         self._binary = binary
         self._rounds: dict[Point, list[list[Round]]] = {
             point: [] for point in _points_of(candidate, lengths)
@@ -87,7 +88,9 @@ class Series:
         timetable = Timetable(self._pending, core, limit, wait if limit else 0, self._allowance())
         try:
             if not self._processes:
-                runner.link(self._program, self._binary)
+                runner.link(
+                    self._candidate.program, self._binary, is_guarded=self._candidate.is_guarded
+                )
             report = runner.run(self._binary, timetable)
         except (JobError, OSError) as error:
             self._failure = str(error)

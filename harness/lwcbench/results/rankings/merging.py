@@ -96,6 +96,10 @@ class Entry:
             marks.append("quick")
         elif self.verdict and lacks_constant_time_check(self.verdict):
             marks.append("constant time not checked")
+        elif self.verdict and self.verdict.addresses_unchecked:
+            marks.append("addresses not checked")
+        if self.verdict and self.verdict.no_overlap:
+            marks.append("no overlap")
         if any(figure.met is False for figure in self.figures):
             marks.append("timing not met")
         return tuple(marks)

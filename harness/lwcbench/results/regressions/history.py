@@ -18,7 +18,7 @@ HISTORY = 14
 _MOST_READ = 4 * HISTORY
 _SKIPPED = "it is left out of the history"
 # No comparison reads these, and 14 nights of them would take most of a gigabyte.
-_BULK = {"coverage", "notes", "findings", "repeat", "log"}
+_BULK = {"branches", "coverage", "notes", "findings", "repeat", "log"}
 
 
 def history_of(tonight: Night, workspace: Workspace, warn: Warn) -> list[Night]:

@@ -1,8 +1,9 @@
 """The fourth stage: the verdict."""
 
-from lwcbench.base.records import Coverage, Finding
-from lwcbench.base.vocabulary import Evidence, InputLimits, Status
+from lwcbench.base.records import Branches, Coverage, Finding
+from lwcbench.base.vocabulary import RANKED_LENGTHS, Depth, Evidence, InputLimits, Shape, Status
 from lwcbench.checks import References, examine
+from lwcbench.inputs.constants import constants_in
 from lwcbench.run.stages.job import Options
 from lwcbench.run.stages.keys import own_code
 from lwcbench.run.stages.oracle import Offer
@@ -20,6 +21,11 @@ class Checked(StageOutcome):
     findings: list[Finding]
     notes: list[str]
     coverage: list[Coverage]
+    longest: Shape
+    branches: Branches | None = None
+    no_overlap: bool
+    addresses_unchecked: bool
+    needs_guard: bool
     log: str
     needed_stack: int | None = None  # None unless that is all the memory that its calls take
 
@@ -40,7 +46,8 @@ def check(
     outcomes: Outcomes,
 ) -> Checked:
     """Platforms that differ only in their memory share it, if both have room to spare."""
-    asked = (identity(references), offer.key, limits, options.depth, options.timeout)
+    lengths = tuple(dict.fromkeys((*RANKED_LENGTHS, *options.lengths, *options.profiled)))
+    asked = (identity(references), offer.key, limits, options.depth, options.timeout, lengths)
     shared_key = content_key(product.identity(), own_code("checks"), asked)
 
     def make() -> Checked:
@@ -50,7 +57,14 @@ def check(
             if other and other.holds_in(built):
                 return other
         found = examine(
-            product.target, references, limits, options.timeout, options.depth, offer.load()
+            product.target,
+            references,
+            limits,
+            options.timeout,
+            options.depth,
+            offer.load(),
+            lengths=lengths,
+            constants=None if options.depth is Depth.QUICK else constants_in(product.sources),
         )
         checked = Checked(
             status=found.status,
@@ -58,9 +72,14 @@ def check(
             findings=found.findings,
             notes=found.notes,
             coverage=found.coverage,
+            longest=found.longest,
+            branches=found.branches,
+            no_overlap=found.no_overlap,
+            addresses_unchecked=found.addresses_unchecked,
+            needs_guard=found.needs_guard,
             log=product.log() if found.findings else "",
             needed_stack=found.needed_stack,
-            repeats=offer.repeats and not found.timed_out,
+            repeats=offer.repeats and not found.depends_on_machine,
         )
         if is_shared and checked.holds_in(built):
             outcomes.save("checked", shared_key, checked)

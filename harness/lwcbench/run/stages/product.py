@@ -36,6 +36,7 @@ class Product(ABC):
 
     sources: Sources
     toolchain: Toolchain | None = None
+    is_guarded = False  # it breaks the calling convention, and so cannot be measured directly
     _target: Any = None
 
     @property

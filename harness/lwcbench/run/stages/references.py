@@ -10,6 +10,7 @@ from lwcbench.base.text import decode_text
 from lwcbench.base.vocabulary import Implementation, InputLimits, Operation
 from lwcbench.base.workspace import BUNDLED_IMPLEMENTATIONS, BUNDLED_VECTORS
 from lwcbench.checks import References
+from lwcbench.inputs.spelling import find_on_disk
 from lwcbench.inputs.vectors import catalogue
 from lwcbench.inputs.vectors.catalogue import Checksums
 from lwcbench.inputs.vectors.files import VectorFile, read_vector_file
@@ -75,7 +76,11 @@ def submitted_reference(implementation: Implementation) -> Implementation | None
     if home is None:
         return None
     for name in _REFERENCE_NAMES:
-        if (home / name / "api.h").is_file() and _stays_within(home / name, implementation):
+        if (
+            find_on_disk(home, f"{name}/api.h")
+            and (home / name).is_dir()
+            and _stays_within(home / name, implementation)
+        ):
             return dataclasses.replace(
                 implementation, name=name, folder=home / name, is_core=False, origin=""
             )
@@ -88,7 +93,8 @@ def identity(references: References) -> tuple[object, ...]:
         [(f.path.name, f.digest) for f in group]
         for group in (references.found_files, references.given_files)
     ]
-    published = (references.digests, references.catalogue_checksums, references.tree_checksums)
+    checksums = (references.catalogue_checksums, references.tree_checksums)
+    published = (references.digests, checksums, tree_digest(catalogue.EDGES))
     # Code under a name that the catalogue lacks is told which of all its ciphers it computes.
     catalogued = () if references.digests else tree_digest(BUNDLED_VECTORS)
     return (references.primitive, published, catalogued, references.is_shipped, files)

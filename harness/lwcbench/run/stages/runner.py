@@ -33,6 +33,10 @@ from lwcbench.system import tools
 from lwcbench.system.cache import Cache, content_key, guarded
 from lwcbench.system.own_code import harness_digest
 
+_GUARDED = (
+    "its cycles include those of saving and restoring what it should have kept for its caller"
+)
+
 
 class Runner:
     def __init__(self, platforms: Mapping[str, Platform], cache: Cache, options: Options) -> None:
@@ -95,12 +99,20 @@ class Runner:
             findings=checked.findings,
             notes=[*built.notes, *named.notes, *checked.notes],
             coverage=checked.coverage,
+            longest_message_bytes=checked.longest.message_bytes,
+            longest_ad_bytes=checked.longest.ad_bytes,
+            branches=checked.branches,
+            no_overlap=checked.no_overlap or None,
+            addresses_unchecked=checked.addresses_unchecked or None,
             shared_libraries=built.shared_libraries or None,
             tools=(result.verdict.tools or {}) | {name: v for name, v in libraries.items() if v},
         )
         result.log = checked.log
         if not options.measure or not checked.status.measured:
             return
+        if checked.needs_guard:
+            product.is_guarded = True
+            result.verdict.notes.append(_GUARDED)
         for measure in product.measures(options.lengths, limits):
             taken = take(measure, product, outcomes)
             result.figures += taken.figures

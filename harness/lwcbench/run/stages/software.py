@@ -68,7 +68,7 @@ class Software(Product):
         target = self.target
         return Built(
             sizes=target.sizes,
-            notes=list(target.program.notes),
+            notes=[*self.sources.notes, *target.program.notes],
             shared_libraries=list(target.program.libraries),
             stack_bytes=target.stack_bytes,
         )
@@ -87,19 +87,22 @@ class Software(Product):
                 own_code("calls", "cycles"),
                 lengths,
                 limits,
+                self.is_guarded,
                 self._tables(self.backend.figure_tables),
             ),
-            lambda: measure_cycles(self.target, lengths, limits),
+            lambda: measure_cycles(self.target, lengths, limits, is_guarded=self.is_guarded),
         )
         return [sizes] if self.is_native else [sizes, cycles]
 
     def finish(self, result: JobResult, options: Options, limits: InputLimits) -> None:
         if self.is_native:
-            result.to_time = Candidate(self.target.program, self.target.sizes, limits)
+            result.to_time = Candidate(
+                self.target.program, self.target.sizes, limits, self.is_guarded
+            )
         elif options.profiled:
             try:
                 for shape in profiled_shapes(self.target, options.profiled, limits):
-                    result.profiles.append(profile(self.target, shape))
+                    result.profiles.append(profile(self.target, shape, is_guarded=self.is_guarded))
             except JobError as error:
                 result.verdict.notes.append(error.reason)
 

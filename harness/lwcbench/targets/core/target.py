@@ -52,7 +52,7 @@ class Timed(NamedTuple):
 
 
 class CoreTarget(Target):
-    budget = Budget(bulk=1e6, essential=4e7, longest=4e6)  # clock cycles
+    budget = Budget(bulk=1e6, essential=4e7, longest=4e6, repeated=1e5)  # clock cycles
 
     def __init__(self, design: Design, operation: Operation, cache: Cache) -> None:
         self.design = design

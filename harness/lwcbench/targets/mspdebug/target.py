@@ -71,6 +71,7 @@ class MspdebugTarget(SimulatedTarget):
     simulator = _Mspdebug()
     simulator_tools = (_LINKER, replay.MSPDEBUG)
     memory_settings = _Memory
+    owned_by_caller = ("GIE or a clock's bit in SR", *(f"r{n}" for n in range(4, 11)), "sp")
 
     _repeated: frozenset[Function] = frozenset()
 

@@ -7,15 +7,15 @@ as by the key, whereas a comparison that stops early takes each byte to a branch
 """
 
 import functools
+import itertools
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from lwcbench.operations import Function
-from lwcbench.operations.calls import Inquiry, Option, Request
-from lwcbench.targets.observers.leaks import Leak, LeakSearch
+from lwcbench.operations.calls import Inquiry, Option, Reply, Request
+from lwcbench.targets.observers.leaks import Leak, LeakSearch, SecretCalls
 
 LOG_NAME = "memcheck.log"
 COMMAND = (
@@ -42,8 +42,9 @@ _ERROR = re.compile(
 _SENTINEL = "lwc_port_report_secret_uses"
 _BUILD_ID = re.compile(rb"\x14\0\0\0\x03\0\0\0GNU\0(.{20})", re.DOTALL)
 _BLOCKS_RUN = re.compile(r"scheduler: ([\d,]+) event checks")
+_SHORT_BYTES = 4096
 _INSTRUCTIONS_IN_A_BLOCK = 16  # as a rule; Valgrind counts only the blocks
-_CALLERS = ("call (driver.c:", "call_batch (batch.h:")
+_CALLERS = ("lwc_guarded_call", "call_guarded", "call_through")
 _FRAME = re.compile(r"(?:at|by) (0x[0-9A-F]+): (.*)")
 
 
@@ -61,28 +62,92 @@ class _Site(NamedTuple):
         return f"{descriptions[0].partition(' (')[0]}, called from {own}"
 
 
-class MarkedCalls:
-    """The calls to make under memcheck, and what their reports mean.
+# Makes calls under memcheck, and gives the last reply and the log. None if Valgrind cannot.
+Run = Callable[[Sequence[Request]], tuple[Reply, str] | None]
 
-    A report lists every site so far, which is slow for table-based code. So each trial is several
-    calls, with one report at its end.
-    """
 
-    def __init__(self, calls: Sequence[Sequence[Request]]) -> None:
-        self._forward = [group[0] for group in calls if group[0].function is not Function.DECRYPT]
-        backward = [group for group in calls if group[0].function is Function.DECRYPT]
-        self._valid = [group[0] for group in backward]
-        trials = [[*self._forward, *self._valid], *([_secret(each)] for each in self._forward)]
-        if backward:
-            trials += [
-                [_secret(group[0]) for group in backward],
-                [_secret(group[-1]) for group in backward],
-                [_one_byte(group[0], group[1]) for group in backward],
-                [_one_byte(group[0], group[-1]) for group in backward],
+class _EndedError(Exception):
+    def __init__(self, search: LeakSearch | None) -> None:
+        self.search = search
+
+
+def search(shapes: Sequence[SecretCalls], run: Run) -> LeakSearch | None:
+    """The typical shapes come first. None if Valgrind cannot run the code."""
+    typical = sum(shape.is_typical for shape in shapes)
+    short = sum(shape.is_typical or shape.forward[0].size <= _SHORT_BYTES for shape in shapes)
+    # Table-based code is very slow under memcheck, and one call is enough to show it up.
+    edges = sorted({0, 1, typical, short, len(shapes)})
+    searcher = _Searcher(run)
+    try:
+        for start, end in itertools.pairwise(edges):
+            part = shapes[start:end]
+            if leaks := searcher.examine(part) if start < typical else searcher.screen(part):
+                return LeakSearch(end, tuple(leaks))
+            searcher.searched = end
+    except _EndedError as error:
+        return error.search
+    return LeakSearch(len(shapes))
+
+
+class _Searcher:
+    """A report lists every site so far, which is slow for table-based code. So each trial is
+    several calls, with one report at its end."""
+
+    def __init__(self, run: Run) -> None:
+        self.searched = 0
+        self._run = run
+        self._harmless: set[_Site] = set()
+
+    def screen(self, shapes: Sequence[SecretCalls]) -> list[Leak]:
+        """With the fewest calls. Only a shape that reaches a new site is examined."""
+        trials = [
+            [
+                _secret(each)
+                for each in (*shape.forward[:1], *shape.accepted[:1], *shape.refused[:1])
             ]
-        self._trial_count, self._group_count = len(trials), len(calls)
+            for shape in shapes
+        ]
+        for shape, sites in zip(shapes, self._sites_of(trials), strict=True):
+            if not self._harmless.issuperset(sites) and (leaks := self.examine([shape])):
+                return leaks
+        return []
+
+    def examine(self, shapes: Sequence[SecretCalls]) -> list[Leak]:
+        forward = [shape.forward[0] for shape in shapes]
+        pairs = [(shape.accepted[0], shape.refused) for shape in shapes if shape.refused]
+        valid = [each for each, _ in pairs]
+        trials = [[*forward, *valid], *([_secret(each)] for each in forward)]
+        if pairs:
+            trials += [
+                [_secret(each) for each in valid],
+                [_secret(_with_key(refused[-1], each)) for each, refused in pairs],
+                [_one_byte(each, refused[0]) for each, refused in pairs],
+                [_one_byte(each, refused[-1]) for each, refused in pairs],
+                [_one_byte(refused[0], each) for each, refused in pairs],
+            ]
+        unmarked, *rest = self._sites_of(trials)
+        found = [(site, call) for call, trial in zip(forward, rest, strict=False) for site in trial]
+        if pairs:
+            secret, *tag_trials, after_refusal = rest[len(forward) :]
+            found += [
+                (site, valid[0])
+                for site in secret
+                if not _follows_outcome(site, secret, tag_trials)
+            ]
+            # What only a refusal reaches follows from the outcome if the wrong byte reaches it.
+            forged = (site for site in tag_trials[0] if site not in secret + after_refusal)
+            found += [(site, pairs[0][1][0]) for site in forged]
+        leaks: dict[tuple[str, str], Leak] = {}
+        for site, request in found:
+            # What is reported with nothing marked comes from uninitialised memory.
+            if site not in unmarked:
+                leaks.setdefault((site.what, site.place), Leak(site.what, site.place, request))
+        self._harmless.update(*rest)
+        return list(leaks.values())
+
+    def _sites_of(self, trials: Sequence[Sequence[Request]]) -> list[Counter[_Site]]:
         # No stack is filled, which would itself be reported.
-        self.requests = [
+        requests = [
             request._replace(
                 stack_window=0,
                 inquiry=Inquiry.SECRET_USES if number == len(trial) else Inquiry.NOTHING,
@@ -90,25 +155,14 @@ class MarkedCalls:
             for trial in trials
             for number, request in enumerate(trial, 1)
         ]
-
-    def conclude(self, log: str) -> LeakSearch:
-        counts = _counts_by_trial(log)
-        if len(counts) != self._trial_count:
-            return LeakSearch(obstacle="Valgrind gave no report")
-        unmarked, *rest = counts
-        found = [
-            (site, call) for call, trial in zip(self._forward, rest, strict=False) for site in trial
-        ]
-        if self._valid:
-            secret, *tag_trials = rest[len(self._forward) :]
-            sites = (site for site in secret if not _follows_outcome(site, secret, tag_trials))
-            found += [(site, self._valid[0]) for site in sites]
-        leaks: dict[tuple[str, str], Leak] = {}
-        for site, request in found:
-            # What is reported with nothing marked comes from uninitialised memory.
-            if site not in unmarked:
-                leaks.setdefault((site.what, site.place), Leak(site.what, site.place, request))
-        return LeakSearch(self._group_count, tuple(leaks.values()))
+        if (seen := self._run(requests)) is None:
+            raise _EndedError(None)
+        if fault := seen[0].fault:
+            raise _EndedError(LeakSearch.ended_by(fault, "under Valgrind", self.searched))
+        counts = _counts_by_trial(seen[1])
+        if len(counts) != len(trials):
+            raise _EndedError(LeakSearch(self.searched, obstacle="Valgrind gave no report"))
+        return counts
 
 
 def counted(request: Request) -> Request:
@@ -143,8 +197,12 @@ def _secret(request: Request) -> Request:
     return request._replace(options=Option.MARK_SECRETS)
 
 
+def _with_key(request: Request, model: Request) -> Request:
+    return request._replace(key=model.key)
+
+
 def _one_byte(valid: Request, forged: Request) -> Request:
-    """The valid call, with only the byte marked in which the forgery differs."""
+    """The first call, with only the byte marked in which the second differs."""
     position = next(at for at, byte in enumerate(valid.data) if byte != forged.data[at])
     return valid._replace(options=Option.MARK_BYTE, marked_byte=position)
 

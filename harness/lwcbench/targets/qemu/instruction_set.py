@@ -16,6 +16,8 @@ class InstructionSet(ABC):
     emulator: ClassVar[Emulator]
     arena: ClassVar[int]  # the address of the driver's slots, as in its linker script
     known_calls: ClassVar[Path]  # an image whose calls do what `watch.judge_known_calls` expects
+    operand_window: ClassVar[int]  # through which its port shows the operands of a trap
+    owned_by_caller: ClassVar[tuple[str, ...]]
     last_words_of_lockup: ClassVar[str]  # with which QEMU gives up on a processor in a fault
 
     @abstractmethod
@@ -28,6 +30,11 @@ class InstructionSet(ABC):
 
     @abstractmethod
     def meter(self, target: ProcessorTarget) -> Meter: ...
+
+    @abstractmethod
+    def with_traps(self, target: ProcessorTarget) -> tuple[bytes, dict[int, str]]:
+        """Its image, in which the instructions whose time depends on their operands show these to
+        a trace. And what each such instruction is, by its address."""
 
     @abstractmethod
     def fault(self, record: FaultRecord) -> Fault | None:

@@ -1,6 +1,7 @@
 """The driver under QEMU. A new instruction set is a row here."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic import Field
@@ -10,8 +11,8 @@ from lwcbench.base.workspace import NATIVE
 from lwcbench.building.software import Runtime, Toolchain
 from lwcbench.inputs.platforms import Platform
 from lwcbench.inputs.settings import TomlTable
-from lwcbench.operations.calls import Fault, FaultKind
-from lwcbench.system.cache import Cache
+from lwcbench.operations.calls import Fault, FaultKind, Reply, Request
+from lwcbench.system.cache import Cache, content_key
 from lwcbench.system.sandbox import Limits
 from lwcbench.targets.bare import BareTarget, Cause
 from lwcbench.targets.observers import watch
@@ -29,6 +30,7 @@ from lwcbench.targets.target import Budget
 _INSTRUCTION_SETS: dict[str, InstructionSet] = {"": Thumb()}
 
 _DRIVER_STACK_BYTES = 1024
+_COUNTED_TIME = ("-icount", "shift=10,sleep=off")  # so that a timer counts instructions
 # As in each port's port_inline.h.
 _STRIDE = 128 << 10
 _GAP = 4 << 10
@@ -41,7 +43,7 @@ class MemorySettings(TomlTable):
 
 
 class QemuTarget(BareTarget):
-    budget = Budget(bulk=5e7, essential=6e8, longest=5e7)
+    budget = Budget(bulk=5e7, essential=6e8, longest=5e7, repeated=9e6)
     slot_room = _STRIDE - 2 * _GAP - 16 * LEAD_BYTES
     buffer_offset = _GAP + LEAD_BYTES
     limits = Limits(file_bytes=128 << 20)
@@ -52,6 +54,8 @@ class QemuTarget(BareTarget):
         self.instruction_set = _instruction_set_of(recipe.platform)
         self.memory = recipe.platform.section("memory", MemorySettings)
         self.stack_bytes = self.memory.stack_bytes - _DRIVER_STACK_BYTES
+        self.owned_by_caller = self.instruction_set.owned_by_caller
+        self._trapped: dict[int, str] = {}
         super().__init__(recipe, cache)
 
     @classmethod
@@ -67,25 +71,44 @@ class QemuTarget(BareTarget):
         sizes = (f"-Wl,--defsym=lwc_{name}={value}" for name, value in self.memory)
         return Runtime(port.objects, (*sizes, *port.link_flags), port.compile_flags)
 
-    def command(self, plugin: str = "") -> list[str | Path]:
+    def command(self, plugin: str = "", image: Path | None = None) -> list[str | Path]:
         emulator = self.instruction_set.emulator
-        return emulator.command(self.recipe.platform, self.program.driver, plugin)
+        return emulator.command(self.recipe.platform, image or self.program.driver, plugin)
+
+    def run_interrupted(self, requests: Sequence[Request], patience: float) -> list[Reply]:
+        return self.session(requests, patience, [*self.command(), *_COUNTED_TIME]).replies
 
     def watching_command(self, *, trace: bool) -> list[str | Path]:
         self._try_watching()
-        return self.command(self._watching_plugin(trace=trace))
+        if trace:
+            return self.command(self._watching_plugin(trace=1), self._image_with_traps())
+        start, end = (self.places.value_of(f"lwc_statics_{edge}") for edge in ("start", "end"))
+        return self.command(self._watching_plugin(statics=start, static_bytes=end - start))
 
-    def _watching_plugin(self, *, trace: bool) -> str:
-        tracing = {"trace": 1} if trace else {}
-        return self.instruction_set.emulator.plugin(
+    def name_of_operation(self, address: int) -> str:
+        return self._trapped.get(address, "operand")
+
+    def _image_with_traps(self) -> Path:
+        image, self._trapped = self.instruction_set.with_traps(self)
+
+        def write(folder: Path) -> None:
+            (folder / "image").write_bytes(image)
+
+        key = content_key("traps", self.program.folder.name, self._trapped)
+        return self.cache.folder("programs", key, write) / "image"
+
+    def _watching_plugin(self, **arguments: int) -> str:
+        known = self.instruction_set
+        return known.emulator.plugin(
             [NATIVE / "qemu" / "watch.c"],
-            arena=self.instruction_set.arena,
+            arena=known.arena,
             stride=_STRIDE,
-            **tracing,
+            operands=known.operand_window,
+            **arguments,
         )
 
     def _try_watching(self) -> None:
-        known, plugin = self.instruction_set, self._watching_plugin(trace=True)
+        known, plugin = self.instruction_set, self._watching_plugin(trace=1)
         arena = f"-DARENA={known.arena}"
         if wrong := try_plugin(
             known.emulator, plugin, self.recipe, known.known_calls, watch.judge_known_calls, arena

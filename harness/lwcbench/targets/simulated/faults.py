@@ -32,7 +32,7 @@ def crash(record: FaultRecord) -> Fault:
 
 
 def shortage(record: FaultRecord, ram_bytes: int) -> str:
-    _, needed, available, is_cut_short = record
+    _, needed, available, is_cut_short, _ = record
     is_stack = record.cause == Cause.STACK_OVERFLOW
     return (
         f"{'ran its stack into its data' if is_stack else 'used up the heap'}: "

@@ -1,6 +1,7 @@
 """The driver on a small processor, under native/simulator/monitor.c."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from pathlib import Path
 from typing import ClassVar
 
@@ -11,7 +12,7 @@ from lwcbench.building.software import Program, Runtime, Toolchain
 from lwcbench.building.software.toolchain import Log
 from lwcbench.inputs.platforms import Platform
 from lwcbench.inputs.settings import TomlTable
-from lwcbench.operations.calls import Fault
+from lwcbench.operations.calls import Fault, Reply, Request
 from lwcbench.system import sandbox
 from lwcbench.system.cache import Cache, content_key, tool_cache
 from lwcbench.targets.bare import BareTarget
@@ -42,7 +43,7 @@ class SimulatedTarget(BareTarget):
     buffer_offset = 64
     slot_room = 2176
     has_little_memory = True
-    budget = Budget(bulk=2e7, essential=2e8, longest=4e7)
+    budget = Budget(bulk=2e7, essential=2e8, longest=4e7, repeated=9e6)
     usual_stack_window = 512
     limits = sandbox.Limits()
 
@@ -64,7 +65,7 @@ class SimulatedTarget(BareTarget):
 
     def runtime(self, toolchain: Toolchain) -> Runtime:
         folder, library = self.simulator.folder, self.c_library(toolchain)
-        more = [DRIVER / "bare.c", folder / "start.S"]
+        more = [DRIVER / "bare.c", folder / "start.S", folder / "guard.S"]
         objects = driver_objects(toolchain, _PORT, more, self.port_flags(library.compile_flags))
         flags = (
             "-nostartfiles",
@@ -88,6 +89,10 @@ class SimulatedTarget(BareTarget):
 
     def command(self) -> list[str | Path]:
         return self.simulator.command(self.program.driver, "run")
+
+    def run_interrupted(self, requests: Sequence[Request], patience: float) -> list[Reply]:
+        """Between any two instructions."""
+        return self.session(requests, patience).replies
 
     def watching_command(self, *, trace: bool) -> list[str | Path]:
         return self.simulator.command(self.program.driver, "trace" if trace else "watch")

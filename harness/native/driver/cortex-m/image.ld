@@ -22,16 +22,28 @@ SECTIONS {
     lwc_stack_top = lwc_stack_bottom + lwc_stack_bytes;
     .data lwc_stack_top : AT(lwc_data_image) {
         lwc_data_start = .;
+        */lwcbench/objects/*.o(.data .data.*)
+        *lib[cg]_nano.a:*(.data .data.*)
+        *(.data.lwc_support)
+        lwc_statics_start = .;
         *(.data .data.*)
         . = ALIGN(4);
         lwc_data_end = .;
     }
-    .bss (NOLOAD) : { *(.bss .bss.* COMMON) . = ALIGN(8); lwc_bss_end = .; }
+    .bss (NOLOAD) : {
+        EXCLUDE_FILE(*/lwcbench/objects/*.o *lib[cg]_nano.a:* *libstdc++_nano.a:*) *(.bss .bss.* COMMON)
+        lwc_statics_end = .;
+        *(.bss .bss.* COMMON)
+        . = ALIGN(8);
+        lwc_bss_end = .;
+    }
     lwc_heap_start = .;
     end = .;
     lwc_heap_end = lwc_stack_bottom + lwc_ram_bytes;
 
     lwc_arena = 0x20100000;
+    .beyond_ram 0x201F0000 (NOLOAD) : { *(.beyond_ram) }
+    lwc_operand_window = 0x201F1000;
     lwc_handler_stack_top = 0x20200000;
 
     /DISCARD/ : { *(.fini_array*) }

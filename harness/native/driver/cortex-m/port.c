@@ -7,6 +7,7 @@
 
 #include "bare.h"
 #include "buffers.h"
+#include "handlers.h"
 #include "semihosting.h"
 
 /* Flushed only if the implementation has brought stdio into the image. */
@@ -120,15 +121,28 @@ int _write(int file, const char *text, int count) {
 void *_sbrk(ptrdiff_t increment) {
     static uint8_t *end = lwc_heap_start;
     if (increment > lwc_heap_end - end)
-        lwc_stop(HEAP_EXHAUSTED, 0, 0, 0);
+        lwc_stop((struct fault){.cause = HEAP_EXHAUSTED});
     end += increment;
     return end - increment;
 }
 
+#define CALLER CALL_AT(__builtin_return_address(0))
+
 void _exit(int status) {
-    lwc_stop(CALLED_EXIT, (uint32_t)status, 0, 0);
+    lwc_stop((struct fault){.cause = CALLED_EXIT, .detail = (uint32_t)status, .frames = {CALLER}});
+}
+
+/* This and __assert_func stand in for newlib's, which would hide the line that has called them. */
+__attribute__((weak)) void exit(int status) {
+    lwc_stop((struct fault){.cause = CALLED_EXIT, .detail = (uint32_t)status, .frames = {CALLER}});
 }
 
 void abort(void) {
-    lwc_stop(CALLED_ABORT, 0, 0, 0);
+    lwc_stop((struct fault){.cause = CALLED_ABORT, .frames = {CALLER}});
+}
+
+__attribute__((weak)) void __assert_func(const char *file, int line, const char *function,
+                                         const char *condition) {
+    (void)file, (void)line, (void)function, (void)condition;
+    lwc_stop((struct fault){.cause = CALLED_ABORT, .frames = {CALLER}});
 }

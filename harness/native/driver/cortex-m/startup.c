@@ -1,15 +1,14 @@
 /* Reset and faults. The program runs on the process stack, at the bottom of RAM so that it faults
  * when it overflows; handlers have a stack of their own, which a runaway write cannot spoil. */
-#include <stdbool.h>
-
 #include "bare.h"
-#include "protocol.h"
+#include "handlers.h"
 #include "semihosting.h"
 
 #define CPACR (*(volatile uint32_t *)0xE000ED88)
+#define FPCCR (*(volatile uint32_t *)0xE000EF34)
 #define CFSR (*(volatile uint32_t *)0xE000ED28)
 
-enum { FRAME_PC = 6, FRAME_XPSR = 7, THUMB_BIT = 1 << 24, INVALID_STATE = 1 << 17 };
+enum { UNDEFINED_INSTRUCTION = 1 << 16, THUMB_BIT = 1 << 24, INVALID_STATE = 1 << 17 };
 
 extern uint32_t lwc_stack_bottom[], lwc_handler_stack_top[], lwc_code_end[];
 extern const uint32_t lwc_flash_start[], lwc_flash_end[];
@@ -22,25 +21,36 @@ void lwc_reset(void);
 /* C++ names it when it registers a destructor. */
 void *__dso_handle __attribute__((weak));
 
-void lwc_stop(enum cause cause, uint32_t detail, uint32_t address, uint32_t opcode) {
-    struct fault fault = {cause, detail, address, opcode};
+void lwc_stop(struct fault fault) {
     semihost(SYS_WRITE, HOST_OPEN("fault", MODE_APPEND), (uintptr_t)&fault, sizeof fault);
     host_exit(1);
 }
 
 /* detail: the fault status register. ARMv6-M has none, and gives the opcode alone. */
-static void on_fault(void) {
-    const uint32_t *frame;
-    __asm__ volatile("mrs %0, psp" : "=r"(frame));
-    if (frame < lwc_stack_bottom)
-        lwc_stop(STACK_OVERFLOW, 0, 0, 0);
-    const uint16_t *pc = (const uint16_t *)frame[FRAME_PC];
-    uint32_t opcode = (const void *)pc < (const void *)lwc_code_end ? *pc : 0;
-#if __ARM_ARCH >= 7
-    lwc_stop(PROCESSOR_FAULT, CFSR, (uintptr_t)pc, opcode);
+__attribute__((used)) static void handle_fault(uint32_t high[8]) {
+    struct frame *frame = interrupted_frame();
+    if ((uint32_t *)frame < lwc_stack_bottom)
+        lwc_stop((struct fault){.cause = STACK_OVERFLOW});
+    const bool is_in_code = frame->pc < (uintptr_t)lwc_code_end;
+#ifdef __thumb2__
+    if (is_in_code && CFSR == UNDEFINED_INSTRUCTION && lwc_run_trapped(frame, high)) {
+        CFSR = UNDEFINED_INSTRUCTION;
+        return;
+    }
+    const uint32_t detail = CFSR;
 #else
-    lwc_stop(PROCESSOR_FAULT, frame[FRAME_XPSR] & THUMB_BIT ? 0 : INVALID_STATE, (uintptr_t)pc,
-             opcode);
+    (void)high;
+    const uint32_t detail = frame->status & THUMB_BIT ? 0 : INVALID_STATE;
+#endif
+    const uint32_t opcode = is_in_code ? *(const uint16_t *)frame->pc : 0;
+    lwc_stop((struct fault){PROCESSOR_FAULT, detail, 0, opcode, {frame->pc, CALL_AT(frame->lr)}});
+}
+
+__attribute__((naked)) static void on_fault(void) {
+#ifdef __thumb2__
+    __asm__("push {r4-r12, lr}; mov r0, sp; bl handle_fault; pop {r4-r12, pc}");
+#else
+    __asm__("bl handle_fault");
 #endif
 }
 
@@ -77,6 +87,7 @@ __attribute__((used)) static void start(void) {
         host_exit(0);
 #ifdef __ARM_FP
     CPACR |= 0xFu << 20;
+    FPCCR = 0; /* no handler uses the FPU */
     __asm__ volatile("dsb; isb; vmsr fpscr, %0" ::"r"(0));
 #endif
     const uint32_t *image = lwc_data_image;
@@ -108,4 +119,4 @@ __attribute__((section(".vectors"), used)) static const struct {
     void (*handlers[15])(void);
 } vectors = {lwc_handler_stack_top,
              {lwc_reset, on_fault, on_fault, on_fault, on_fault, on_fault, on_fault, on_fault,
-              on_fault, on_fault, on_fault, on_fault, on_fault, on_fault, on_fault}};
+              on_fault, on_fault, on_fault, on_fault, on_fault, on_fault, lwc_on_tick}};

@@ -1,19 +1,15 @@
 /* The driver as a Linux process. Slots lie between unmapped pages.
  * Standard output and error must be one regular file, which is emptied after every call. */
 #define _GNU_SOURCE
-#include "port.h"
-
 #include <fcntl.h>
 #include <link.h>
-#include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
-#include <ucontext.h>
 #include <unistd.h>
 
 #include "../batch/batch_binding.h"
-#include "buffers.h"
+#include "host.h"
 #include "sessions.h"
 
 #if __has_include(<valgrind/memcheck.h>)
@@ -27,14 +23,14 @@
 
 enum { GAP_BYTES = 1 << 20, STRIDE = PORT_BYTES_OF_SLOT_IN(0) + 2 * GAP_BYTES };
 
-extern void *__libc_malloc(size_t bytes);
-extern void __libc_free(void *block);
+extern char _end[];
 
 static FILE *requests, *replies;
-static int fault_file;
 static uint8_t *arena;
 static size_t arena_bytes;
+static uintptr_t lowest_address;
 unsigned lwc_port_slot_set;
+uintptr_t lwc_load_address;
 
 bool lwc_port_read(void *bytes, size_t count) {
     return fread(bytes, 1, count, requests) == count;
@@ -56,12 +52,35 @@ void lwc_port_set_writable(enum buffer_id id, bool writable) {
     mprotect(lwc_port_slot(id), PORT_SLOT_BYTES, PROT_READ | (writable ? PROT_WRITE : 0));
 }
 
+uint32_t lwc_place_in_arena(const void *address) {
+    const size_t offset = (uintptr_t)address - (uintptr_t)arena, within = offset % STRIDE;
+    if (offset >= arena_bytes)
+        return 0;
+    const size_t end = GAP_BYTES + PORT_BYTES_OF_SLOT_IN(offset / STRIDE / BUFFER_COUNT);
+    const enum side side = within < GAP_BYTES ? BEFORE : within < end ? INSIDE : AFTER;
+    return 1 + SIDE_COUNT * (uint32_t)(offset / STRIDE) + side;
+}
+
+void lwc_port_before_call(const struct request *request, const struct reply *reply) {
+    lwc_lend_resources(request, reply);
+    lwc_start_probing(request);
+    if (request->options & WATCH_STATICS)
+        lwc_protect_statics();
+}
+
+void lwc_port_after_call(const struct request *request, struct reply *reply) {
+    if (request->options & WATCH_STATICS)
+        lwc_release_statics(reply);
+    lwc_stop_probing(request, reply);
+    lwc_count_resources(request, reply);
+}
+
 size_t lwc_port_take_printed(uint8_t *text, size_t capacity) {
     fflush(stdout);
-    ssize_t count = pread(STDOUT_FILENO, text, capacity, 0);
-    if (count <= 0 || ftruncate(STDOUT_FILENO, 0) != 0)
+    ssize_t count = pread(STDERR_FILENO, text, capacity, 0);
+    if (count <= 0 || ftruncate(STDERR_FILENO, 0) != 0)
         return 0;
-    lseek(STDOUT_FILENO, 0, SEEK_SET);
+    lseek(STDERR_FILENO, 0, SEEK_SET);
     return (size_t)count;
 }
 
@@ -89,105 +108,36 @@ void lwc_port_report_work(void) {
     (void)VALGRIND_MONITOR_COMMAND("v.info stats");
 }
 
-static int add_writable_segments(struct dl_phdr_info *object, size_t size, void *total) {
-    (void)size;
-    for (int i = 0; i < object->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-        const uint8_t *start = (const uint8_t *)(object->dlpi_addr + segment->p_vaddr);
-        if (segment->p_type == PT_TLS)
-            start = object->dlpi_tls_data;
-        else if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_W))
-            continue;
-        if (start)
-            *(uint32_t *)total += lwc_fingerprint(start, segment->p_memsz);
-    }
-    return 0;
-}
-
-/* The libraries' too: a call may keep its state in rand(), say. */
-uint32_t lwc_port_state_fingerprint(void) {
-    uint32_t total = 0;
-    dl_iterate_phdr(add_writable_segments, &total);
-    return total;
-}
-
-void *lwc_port_allocate(size_t bytes) {
-    return __libc_malloc(bytes);
-}
-
-void lwc_port_release(void *block) {
-    __libc_free(block);
-}
-
 void lwc_port_give_up(void) {
     for (;;)
         syscall(SYS_kill, getpid(), SIGKILL);
 }
 
-__attribute__((noreturn)) static void stop(struct fault fault) {
-    _exit(write(fault_file, &fault, sizeof fault) > 0 ? 128 + (int)fault.cause : 127);
-}
-
-/* SIGKILL cannot be caught. With these, one that leaves no record has come from outside. */
-__attribute__((weak)) int kill(pid_t process, int number) {
-    if (number == SIGKILL)
-        stop((struct fault){.cause = SIGKILL});
-    return (int)syscall(SYS_kill, process, number);
-}
-
-__attribute__((weak)) int raise(int number) {
-    return kill(getpid(), number);
-}
-
-/* Other processors run only oracles, for which any stray access is the end. */
-static bool was_write(const ucontext_t *context) {
-#ifdef __x86_64__
-    enum { PAGE_FAULT_WAS_WRITE = 2 };
-    return context->uc_mcontext.gregs[REG_ERR] & PAGE_FAULT_WAS_WRITE;
-#else
-    (void)context;
-    return true;
-#endif
-}
-
-/* cause: the signal. If it came from the arena, address is 1 + SIDE_COUNT * slot + side, and
- * detail says whether the access was a write. */
-static void on_signal(int number, siginfo_t *info, void *context) {
-    if (info->si_code == SI_USER && info->si_pid != getpid())
+void *lwc_map_pages(size_t bytes) {
+    void *pages = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED)
         lwc_port_give_up();
-    struct fault fault = {.cause = (uint32_t)number};
-    size_t offset = (uintptr_t)info->si_addr - (uintptr_t)arena;
-    if (number == SIGSEGV && offset < arena_bytes) {
-        size_t within = offset % STRIDE;
-        size_t end = GAP_BYTES + PORT_BYTES_OF_SLOT_IN(offset / STRIDE / BUFFER_COUNT);
-        enum side side = within < GAP_BYTES ? BEFORE : within < end ? INSIDE : AFTER;
-        fault.address = 1 + SIDE_COUNT * (uint32_t)(offset / STRIDE) + side;
-        fault.detail = was_write(context);
-    }
-    if (number == SIGILL) {
-        const uint8_t *instruction = info->si_addr;
-        fault.opcode = instruction[0] | (uint32_t)instruction[1] << 8;
-    }
-    stop(fault);
+    return pages;
 }
 
-static void catch_signals(void) {
-    static uint8_t spare_stack[1 << 16];
-    sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, NULL);
-    struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK};
-    const int fatal[] = {SIGSEGV, SIGBUS, SIGILL,  SIGFPE, SIGABRT, SIGTRAP,
-                         SIGTERM, SIGINT, SIGALRM, SIGSYS, SIGHUP,  SIGQUIT};
-    for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
-        sigaction(fatal[i], &action, NULL);
-    /* Output past the size limit is dropped; if it never ends, the call counts as hung. */
-    signal(SIGXFSZ, SIG_IGN);
+uint32_t lwc_file_address(uintptr_t address) {
+    const bool is_own = address >= lowest_address && address < (uintptr_t)_end;
+    return is_own ? (uint32_t)(address - lwc_load_address) : 0;
+}
+
+/* The first object is the program itself. */
+static int note_load_address(struct dl_phdr_info *object, size_t size, void *unused) {
+    (void)size, (void)unused;
+    lwc_load_address = object->dlpi_addr;
+    lowest_address = (uintptr_t)object->dlpi_phdr;
+    return 1;
 }
 
 int main(void) {
     /* So that a first printf does not count as the implementation's heap. */
-    static char print_buffer[BUFSIZ];
     fflush(stdout);
-    setvbuf(stdout, print_buffer, _IOFBF, sizeof print_buffer);
+    setvbuf(stdout, lwc_map_pages(BUFSIZ), _IOFBF, BUFSIZ);
+    dl_iterate_phdr(note_load_address, NULL);
 
     arena_bytes = (size_t)(&lwc_batch_binding ? PORT_SLOT_SETS : 1) * BUFFER_COUNT * STRIDE;
     arena = mmap(NULL, arena_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -199,10 +149,12 @@ int main(void) {
     fork_for_each_session();
     requests = fopen("requests", "rb");
     replies = fopen("replies", "ab");
-    fault_file = open("fault", O_WRONLY);
+    const int fault_file = open("fault", O_WRONLY);
     if (!requests || !replies || fault_file < 0)
         lwc_port_give_up();
-    catch_signals();
+    lwc_catch_faults(fault_file);
+    lwc_load_probes();
+    lwc_start_counting_resources();
     lwc_serve();
     _exit(0);
 }

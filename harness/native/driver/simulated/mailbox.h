@@ -19,5 +19,9 @@
 #define COMMAND_FLUSH 3
 #define COMMAND_HEAP 4 /* the bytes that it now takes up */
 #define COMMAND_STOP 5 /* cause and detail, as in bare.h */
+/* The most that the next call may get, in two halves. */
+#define COMMAND_INTERRUPT 6
+/* Two addresses of 32 bits: for their count, and for the place of the last. */
+#define COMMAND_END_INTERRUPTS 7
 
 #endif

@@ -16,7 +16,8 @@ static uint8_t arena[BUFFER_COUNT][PORT_SLOT_BYTES] __attribute__((section(".bss
 static uint8_t printed[80];
 static size_t printed_bytes;
 
-static void command(uint8_t which, uint16_t first, uint16_t second) {
+/* In line, so that the last call before a stop is the implementation's. */
+__attribute__((always_inline)) static inline void command(uint8_t which, uint16_t first, uint16_t second) {
     __asm__ volatile("" ::: "memory");
     MAILBOX(uint16_t, MAILBOX_FIRST) = first;
     MAILBOX(uint16_t, MAILBOX_SECOND) = second;
@@ -51,6 +52,17 @@ uint8_t *lwc_port_slot(enum buffer_id id) {
 
 uint32_t lwc_port_state_fingerprint(void) {
     return lwc_fingerprint(lwc_ram_start, (size_t)(lwc_heap_start - lwc_ram_start));
+}
+
+void lwc_port_before_call(const struct request *request, const struct reply *reply) {
+    (void)reply;
+    if (request->options & INTERRUPTED)
+        command(COMMAND_INTERRUPT, (uint16_t)request->parameter, request->parameter >> 16);
+}
+
+void lwc_port_after_call(const struct request *request, struct reply *reply) {
+    if (request->options & INTERRUPTED)
+        command(COMMAND_END_INTERRUPTS, (uintptr_t)&reply->count, (uintptr_t)&reply->code_address);
 }
 
 void lwc_port_print(char character) {
@@ -96,16 +108,12 @@ void lwc_port_release(void *bytes) {
         resize_heap((size_t)((uint8_t *)top_block - lwc_heap_start));
 }
 
-void lwc_stop(enum cause cause, uint32_t detail, uint32_t address, uint32_t opcode) {
-    (void)address, (void)opcode;
-    for (;;)
-        command(COMMAND_STOP, cause, (uint16_t)detail);
-}
-
 void exit(int status) {
-    lwc_stop(CALLED_EXIT, (uint32_t)status, 0, 0);
+    for (;;)
+        command(COMMAND_STOP, CALLED_EXIT, (uint16_t)status);
 }
 
 void abort(void) {
-    lwc_stop(CALLED_ABORT, 0, 0, 0);
+    for (;;)
+        command(COMMAND_STOP, CALLED_ABORT, 0);
 }

@@ -2,7 +2,7 @@
 #define LWC_PORT_INLINE_H
 
 #include "mailbox.h"
-#include "processor.h" /* the back end's: port_word, port_stack_pointer() and PORT_SIGNAL() */
+#include "processor.h" /* the back end's: PORT_SIGNAL(), and what concerns registers */
 
 /* Slots lie end to end. The monitor sees every access, and so stands in for fences. */
 #define PORT_SLOT_BYTES 2560u
@@ -11,6 +11,7 @@
 #define PORT_IS_HOST 0
 #define PORT_HAS_FENCES 0
 #define PORT_GUARDS_HEAP 0
+#define PORT_DRIVER_DATA
 
 #define PORT_CALL_BEGINS() PORT_SIGNAL(MAILBOX_CALL_BEGINS)
 #define PORT_CALL_ENDED() PORT_SIGNAL(MAILBOX_CALL_ENDED)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lwcbench.base.errors import UnsuitableError
-from lwcbench.building.software.symbols import place_of
 from lwcbench.operations.calls import Request
 from lwcbench.targets.observers.meter import (
     Count,
@@ -43,11 +42,11 @@ class ModelMeter(Meter):
             tally, ending = read_tally(session.server.folder)
         match ending:
             case ["unknown", address, opcode]:
-                place = place_of(image, int(address))
+                place = target.places.describe([int(address)])
                 why = f"the model has no cost for opcode {int(opcode):#x} in {place}"
                 raise NoCyclesError(InstructionMeter(target, why))
             case ["unbalanced", address]:
-                place = place_of(image, int(address))
+                place = target.places.describe([int(address)])
                 raise UnsuitableError(
                     f"{place} holds `mov r10, r10` or `mov r11, r11`, which mark calls"
                 )
@@ -56,7 +55,7 @@ class ModelMeter(Meter):
             raise UnsuitableError(
                 "the marks around calls (`mov r11, r11`, `mov r10, r10`) "
                 "do not match the calls made",
-                session.output,
+                session.served.output,
             )
         return tally
 

@@ -1,0 +1,41 @@
+"""Finds a function that two files define, of which the linker would silently take the first."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+
+from lwcbench.base.vocabulary import Operation
+from lwcbench.building.software.toolchain import printed_by
+
+_SYMBOL = re.compile(r"^.*\[(.+?)\]: (\S+) ([TU])\b", re.MULTILINE)
+_RENAMED_MAIN = "lwc_submitted_main"
+
+
+def defined_twice(archive: Path, sources: Mapping[str, str], operation: Operation) -> str:
+    """Empty, or what is. `sources` has the files that count, by the names of their objects.
+
+    Besides an entry point, that is a function which is called and whose two files define all the
+    same functions, as a file and its backup do.
+    """
+    functions: dict[str, set[str]] = defaultdict(set)
+    called = set()
+    listing = printed_by(["nm", "--extern-only", "--portability", "--print-file-name"], archive)
+    for member, name, kind in _SYMBOL.findall(listing):
+        if kind == "U":
+            called.add(name)
+        elif member in sources and _RENAMED_MAIN not in name:
+            functions[sources[member]].add(name)
+    owners: dict[str, list[str]] = defaultdict(list)
+    for file, names in sorted(functions.items()):
+        for name in names:
+            owners[name].append(file)
+    entry_point = re.compile(
+        rf"(?:_Z\d+|_)?{operation}(?:(?:_\w+)?_(?:en|de)crypt)?(?:_batch)?(?:P\w+)?"
+    )
+    for name, (first, *others) in sorted(owners.items()):
+        for other in others:
+            is_copy = name in called and functions[first] == functions[other]
+            if is_copy or entry_point.fullmatch(name):
+                return f"{name} is defined in both {first} and {other}; remove one of them"
+    return ""
