@@ -35,6 +35,7 @@ _COMPARISON = re.compile(
     r"[=!]=|(?<![<>-])[<>](?![<>])|\b(?:case|cmp\w?|cpi|b(?:eq|ne|lt|ge)u?|\w*(?:min|max))\b",
     re.IGNORECASE,
 )
+_DIRECTIVE = re.compile(r"^#\s*(?:if|elif|include).*", re.MULTILINE)
 _NAME = re.compile(r"\b[A-Za-z_]\w*")
 _NUMBER = re.compile(r"\b\d+\b")
 _ARITHMETIC = re.compile(r"(?:\b\d+\b|<<|>>|[-+*/() \t])+")
@@ -72,7 +73,9 @@ def constants_in(sources: Sources) -> Constants:
 def constants_of_text(source: str) -> Constants:
     text = _TABLE.sub(" ", _COMMENT_OR_STRING.sub(" ", source.replace("\r", "")))
     lines = dict.fromkeys(line.strip() for line in text.replace("\\\n", " ").split("\n"))
-    text = _CAST.sub(" ", _LITERAL.sub(_decimal, "\n".join(lines))).replace("sizeof", " ")
+    text = _CAST.sub(" ", _LITERAL.sub(_decimal, _DIRECTIVE.sub("", "\n".join(lines)))).replace(
+        "sizeof", " "
+    )
     names = _named_values(text)
     compared: set[int] = set()
     pairs: set[tuple[int, int]] = set()

@@ -51,7 +51,8 @@ def for_oracles(platform: Platform) -> Platform:
 
 
 class HostTarget(ProcessorTarget):
-    budget = Budget(bulk=4e8, essential=2.4e11, longest=4e9, repeated=7e7)
+    budget = Budget(bulk=4e8, essential=2.4e11, longest=4e9, repeated=3.6e7)
+    leak_search_share = 1 / 4
     slot_room = (4 << 20) - 16 * LEAD_BYTES
     # Stack enough that an array as long as the input shows as growth, not as a crash.
     limits = Limits(memory_bytes=1 << 30, file_bytes=128 << 20, stack_bytes=256 << 20)

@@ -69,6 +69,7 @@ class ProcessorTarget(Target):
     slot_room: ClassVar[int]  # the largest buffer that the port's slots hold
     limits: ClassVar[Limits]
     usual_stack_window: ClassVar[int] = 2048
+    leak_search_share: ClassVar[float] = 1  # of a repeated call's work, for one under `find_leaks`
     optional_tools: ClassVar[tuple[str, ...]] = ()  # without one, a check is left out
     constants_in_ram: ClassVar[bool] = False  # C reads them from a copy there
     # Tables of its platform file that bear on figures alone, and on how much memory calls have.

@@ -4,7 +4,7 @@ import dataclasses
 import json
 import re
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,7 +14,8 @@ from lwcbench.base.workspace import NATIVE
 from lwcbench.building.software import definitions, eras, nist, suitability, supercop
 from lwcbench.building.software.program import Program, Runtime
 from lwcbench.building.software.symbols import entry_point_aliases, symbol_values
-from lwcbench.building.software.toolchain import Log, Toolchain, prefix_map_option
+from lwcbench.building.software.toolchain import Log, Toolchain, prefix_map_option, printed_by
+from lwcbench.operations import APIS
 from lwcbench.system import process
 from lwcbench.system.cache import Cache, content_key
 from lwcbench.system.own_code import code_digest, driver_digest
@@ -32,9 +33,10 @@ _LLD_WORDING = {
     r"duplicate symbol: (\w+)": r"multiple definition of `\1'",
 }
 _SHOUTED_C = re.compile(r"[^/]+\.C")  # as Windows may name a C file
-_SIZE_MACRO = re.compile(r"\bCRYPTO_(?:\w*BYTES|NOOVERLAP)\b")
 _DESPITE_ERRORS = "-Wl,--noinhibit-exec"
 _DEFINES_MAIN = re.compile(rb"\b(?:int|void)\s+main\s*\(")
+
+_Compiles = Callable[[Path, Path], process.Outcome]
 
 
 @dataclass(frozen=True)
@@ -205,14 +207,16 @@ class _Builder:
         kind = f"-DLWC_{program.operation.name}"
         binding = compile_one(NATIVE / "driver" / "binding.c", scratch / "binding.o", kind)
         if not binding.ok:
-            raise _StepFailedError(self._blame_api(binding.output) + binding.output)
-        archive = self.log.run(["ar", "rcsD", "library.a", *objects], scratch, scratch)
+            cause = self._blame_api(program.operation, scratch, compile_one)
+            raise _StepFailedError(cause + binding.output)
+        options = program.toolchain.archive_options
+        archive = self.log.run(["ar", *options, "rcsD", "library.a", *objects], scratch, scratch)
         if not archive.ok:
             raise _StepFailedError(archive.output)
-        if len(standalone) > 1 and (
-            twice := definitions.defined_twice(scratch / "library.a", standalone, program.operation)
-        ):
-            raise BuildError(twice, str(self.log))
+        if len(standalone) > 1:
+            listing = printed_by([*definitions.LISTER, *options], scratch / "library.a")
+            if twice := definitions.defined_twice(listing, standalone, program.operation):
+                raise BuildError(twice, str(self.log))
         for name in ("binding.o", "library.a"):
             shutil.copyfile(scratch / name, program.folder / name)
         return dataclasses.replace(program, is_cxx=_has_cxx(units), notes=tuple(notes)), objects
@@ -228,14 +232,21 @@ class _Builder:
             (scratch / "generated" / name).write_bytes(content)
         return folder
 
-    def _blame_api(self, output: str) -> str:
-        """The compiler names the line of our binding.c at which one of the macros is used."""
+    def _blame_api(self, operation: Operation, scratch: Path, compiles: _Compiles) -> str:
+        """Which size is no number. The compiler would name only a line of our binding.c."""
         lines = self.sources.files.get("api.h", b"").decode(errors="replace").splitlines()
-        for macro in _SIZE_MACRO.findall("".join(re.findall(r"note: .*", output))):
-            for number, line in enumerate(lines, 1):
-                if found := re.search(rf"#\s*define\s+{macro}\b(.*)", line):
-                    value = f"{macro} is `{found[1].strip()}`, which is not a constant number"
-                    return f"api.h:{number}: error: {value}\n"
+        probe = scratch / "size.c"
+
+        def is_constant(text: str) -> bool:
+            probe.write_text(f'#include "lwc_api.h"\nconst unsigned long size = ({text});\n')
+            return compiles(probe, probe.with_suffix(".o")).ok
+
+        names = "|".join(APIS[operation].macros)
+        for number, line in enumerate(lines, 1):
+            found = re.search(rf"#\s*define\s+(CRYPTO_(?:{names}))\b(.*)", line)
+            if found and not is_constant(f"{found[1]} + 0") and is_constant("0"):
+                value = f"{found[1]} is `{found[2].strip()}`, which is not a constant number"
+                return f"api.h:{number}: error: {value}\n"
         return ""
 
     def _is_included(self, name: str) -> bool:

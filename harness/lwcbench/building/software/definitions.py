@@ -3,24 +3,23 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from pathlib import Path
 
 from lwcbench.base.vocabulary import Operation
-from lwcbench.building.software.toolchain import printed_by
 
+LISTER = ("nm", "--extern-only", "--portability", "--print-file-name")
 _SYMBOL = re.compile(r"^.*\[(.+?)\]: (\S+) ([TU])\b", re.MULTILINE)
 _RENAMED_MAIN = "lwc_submitted_main"
 
 
-def defined_twice(archive: Path, sources: Mapping[str, str], operation: Operation) -> str:
-    """Empty, or what is. `sources` has the files that count, by the names of their objects.
+def defined_twice(listing: str, sources: Mapping[str, str], operation: Operation) -> str:
+    """Empty, or what is. `listing` is what `LISTER` prints of the archive, and `sources` has the
+    files that count, by the names of their objects.
 
     Besides an entry point, that is a function which is called and whose two files define all the
     same functions, as a file and its backup do.
     """
     functions: dict[str, set[str]] = defaultdict(set)
     called = set()
-    listing = printed_by(["nm", "--extern-only", "--portability", "--print-file-name"], archive)
     for member, name, kind in _SYMBOL.findall(listing):
         if kind == "U":
             called.add(name)

@@ -89,6 +89,13 @@ class Toolchain:
         return (self, versions, tools.fingerprint(self.cc), cpu.get("model name"), cpu.get("flags"))
 
     @property
+    def archive_options(self) -> list[str]:
+        """Binutils take longer to load their plugins for link-time optimisation than to work."""
+        return (
+            [] if any(flag.startswith("-flto") for flag in self.flags) else ["--plugin=/dev/null"]
+        )
+
+    @property
     def for_own_cxx(self) -> "Toolchain":
         """For the harness's C++. Any C compiler takes that, given its library."""
         if self.cxx:

@@ -28,14 +28,14 @@ _CALLS_OF_A_SHAPE = 15
 def check(
     subject: Subject, result: Result, way: Way = lambda request: request, longest: int | None = None
 ) -> None:
-    plan = subject.plan
+    plan, target = subject.plan, subject.target_as(ProcessorTarget)
     first, *rest = subject.nearest_samples(*_TYPICAL_SHAPES)
     typical = [first, *(answer for answer in rest if plan.takes(answer.inputs.size))]
-    far, sample = far_answers(subject)
+    far, sample = far_answers(subject, target.leak_search_share)
     far = [each for each in far if longest is None or each.inputs.size <= longest]
     answers = typical + far
     shapes = _secret_calls(subject, result, answers, len(typical))
-    search = subject.target_as(ProcessorTarget).find_leaks(shapes, subject.patience.timeout, way)
+    search = target.find_leaks(shapes, subject.patience.timeout, way)
     result.note(search.note)
     result.depends_on_machine |= search.timed_out
     for answer in answers[: search.searched]:

@@ -4,6 +4,7 @@ The rest of the calling convention is looked at in every call, by `calling`.
 """
 
 import bisect
+import functools
 
 from lwcbench.building.software.suitability import has_assembly
 from lwcbench.checks import wording
@@ -22,7 +23,7 @@ from lwcbench.targets.processor import ProcessorTarget
 
 _SHORT_SHAPES = ((21, 21), (0, 0), (64, 64), (1, 0))
 # How many a call gets where interrupts are dear. The first are enough for every instruction.
-_IN_FIRST_CALLS, _IN_OTHER_CALLS = 1 << 14, 1 << 7
+_IN_FIRST_CALLS, _IN_OTHER_CALLS = 1 << 13, 1 << 7
 _UNLIMITED = (1 << 32) - 1
 _LEAST_SECONDS = 30
 
@@ -41,11 +42,9 @@ def _check(subject: Subject, result: Result) -> None:
 def _interrupt_calls(subject: Subject, result: Result) -> None:
     first, *short = subject.nearest_samples(*_SHORT_SHAPES)
     far, _ = far_answers(subject, LESSER_SHARE)
-    calls = [
-        _interrupted(subject, call, count)
-        for answers, count in (([first], _IN_FIRST_CALLS), (short + far, _IN_OTHER_CALLS))
-        for call in all_ways(subject.api, answers)
-    ]
+    closely = all_ways(subject.api, [first], forging=lambda *_: False)
+    calls = [_interrupted(subject, call, _IN_FIRST_CALLS) for call in closely]
+    calls += [_interrupted(subject, c, _IN_OTHER_CALLS) for c in all_ways(subject.api, short + far)]
     replies = _run(subject, [call.request for call in calls])
     note_hang(result, replies)
     result.cover(Rule.CALLING_CONVENTION, Sample(len(calls), len(replies), ENDED_EARLY))
@@ -72,10 +71,11 @@ def _goes_wrong(call: Expectation, reply: Reply) -> bool:
 def _place(subject: Subject, call: Expectation, reply: Reply) -> str:
     """Of the first interrupt that does harm, or of the one before it if the call then crashes."""
     count = reply.event.extent if reply.event else 1 << 24
+    with_only = functools.cache(functools.partial(_with_only, subject, call))
     harmful = bisect.bisect_left(
-        range(count), True, key=lambda most: _goes_wrong(call, _with_only(subject, call, most))
+        range(count), True, key=lambda most: _goes_wrong(call, with_only(most))
     )
-    events = (_with_only(subject, call, most).event for most in (harmful, max(harmful - 1, 0)))
+    events = (with_only(most).event for most in (harmful, max(harmful - 1, 0)))
     address = next((event.code_address for event in events if event), 0)
     place = subject.target_as(ProcessorTarget).places.describe([address])
     return f", in {place}" if place else ""

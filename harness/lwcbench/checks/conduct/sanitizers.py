@@ -42,7 +42,7 @@ def _check(subject: Subject, result: Result) -> None:
 def _requests(subject: Subject, result: Result) -> tuple[list[Request], Sample]:
     """An overrun of a block buffer often needs one length, so short inputs get most of the work."""
     plan = subject.plan
-    calls, repeated = calls_to_repeat(subject, 1 / _SLOWDOWN, 2 / _SLOWDOWN)
+    calls, repeated = calls_to_repeat(subject, 1 / _SLOWDOWN, 4 / _SLOWDOWN)
     short = [each for each in subject.known.answers.values() if each.inputs.size <= _SHORT_BYTES]
     more, drawn = plan.draw(
         [each for each in short if not each.label.startswith("KAT")],

@@ -42,7 +42,6 @@ _ERROR = re.compile(
 _SENTINEL = "lwc_port_report_secret_uses"
 _BUILD_ID = re.compile(rb"\x14\0\0\0\x03\0\0\0GNU\0(.{20})", re.DOTALL)
 _BLOCKS_RUN = re.compile(r"scheduler: ([\d,]+) event checks")
-_SHORT_BYTES = 4096
 _INSTRUCTIONS_IN_A_BLOCK = 16  # as a rule; Valgrind counts only the blocks
 _CALLERS = ("lwc_guarded_call", "call_guarded", "call_through")
 _FRAME = re.compile(r"(?:at|by) (0x[0-9A-F]+): (.*)")
@@ -74,9 +73,8 @@ class _EndedError(Exception):
 def search(shapes: Sequence[SecretCalls], run: Run) -> LeakSearch | None:
     """The typical shapes come first. None if Valgrind cannot run the code."""
     typical = sum(shape.is_typical for shape in shapes)
-    short = sum(shape.is_typical or shape.forward[0].size <= _SHORT_BYTES for shape in shapes)
     # Table-based code is very slow under memcheck, and one call is enough to show it up.
-    edges = sorted({0, 1, typical, short, len(shapes)})
+    edges = sorted({0, 1, typical, len(shapes)})
     searcher = _Searcher(run)
     try:
         for start, end in itertools.pairwise(edges):
@@ -100,13 +98,7 @@ class _Searcher:
 
     def screen(self, shapes: Sequence[SecretCalls]) -> list[Leak]:
         """With the fewest calls. Only a shape that reaches a new site is examined."""
-        trials = [
-            [
-                _secret(each)
-                for each in (*shape.forward[:1], *shape.accepted[:1], *shape.refused[:1])
-            ]
-            for shape in shapes
-        ]
+        trials = [list(map(_secret, _fewest(shape))) for shape in shapes]
         for shape, sites in zip(shapes, self._sites_of(trials), strict=True):
             if not self._harmless.issuperset(sites) and (leaks := self.examine([shape])):
                 return leaks
@@ -195,6 +187,12 @@ def met_unknown_instruction(log: str) -> bool:
 
 def _secret(request: Request) -> Request:
     return request._replace(options=Option.MARK_SECRETS)
+
+
+def _fewest(shape: SecretCalls) -> list[Request]:
+    """A refusal differs from an accepted call only in what becomes of the message."""
+    (forward, *_), refused = shape.forward, shape.refused[:1]
+    return [forward, *shape.accepted[:1], *(refused if len(forward.data) > len(forward.ad) else ())]
 
 
 def _with_key(request: Request, model: Request) -> Request:

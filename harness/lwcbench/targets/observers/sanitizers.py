@@ -49,7 +49,8 @@ def flags_for(flags: Sequence[str], *, is_clang: bool, is_light: bool) -> tuple[
     if is_light and levels and levels[-1] != "-O0":
         for_size = ["-D__OPTIMIZE_SIZE__=1"] if levels[-1] in ("-Os", "-Oz") else []
         kept = [*(flag for flag in kept if flag not in levels), "-Og", *for_size]
-    unwanted = ["vptr", *(["function"] if is_clang else [])]
+    # The first two find only what a crash or AddressSanitizer does, and double the time to compile.
+    unwanted = ["null", "object-size", "vptr", *(["function"] if is_clang else [])]
     if {"-fwrapv", "-fno-strict-overflow"}.intersection(flags) and "-fno-wrapv" not in flags:
         unwanted += ["signed-integer-overflow", "shift-base"]
     if {"-fwrapv-pointer", "-fno-strict-overflow"}.intersection(flags):

@@ -6,8 +6,9 @@
 #define SYST_CSR (*(volatile uint32_t *)0xE000E010)
 #define SYST_RVR (*(volatile uint32_t *)0xE000E014)
 #define SYST_CVR (*(volatile uint32_t *)0xE000E018)
+#define ICSR (*(volatile uint32_t *)0xE000ED04)
 
-enum { INTERRUPTING = 7, FRAME_WAS_PADDED = 1 << 9, HANDLER_STACK_WORDS = 256 };
+enum { INTERRUPTING = 7, CLEAR_PENDING_TICK = 1 << 25, FRAME_WAS_PADDED = 1 << 9, HANDLER_STACK_WORDS = 256 };
 enum { TICKS_OF_AN_INSTRUCTION = 16 }; /* at the least; it depends on the machine's clock */
 
 extern uint32_t lwc_stack_bottom[];
@@ -19,17 +20,23 @@ static volatile struct {
 } interrupts BEYOND_RAM;
 
 static inline void start_timer(uint32_t ticks) {
+    if (interrupts.count == interrupts.most)
+        return;
     SYST_RVR = ticks;
     SYST_CVR = 0;
     SYST_CSR = INTERRUPTING;
 }
 
-void lwc_on_tick(void) {
+/* It may have run out a second time meanwhile. */
+static inline void stop_timer(void) {
     SYST_CSR = 0;
+    ICSR = CLEAR_PENDING_TICK;
+}
+
+void lwc_on_tick(void) {
+    stop_timer();
     struct frame *const frame = interrupted_frame();
-    if (interrupts.count == interrupts.most)
-        return;
-    if (frame->pc == interrupts.last_pc && interrupts.gap == 1)
+    if (frame->pc == interrupts.last_pc)
         interrupts.least_ticks += TICKS_OF_AN_INSTRUCTION / 4;
     interrupts.last_pc = frame->pc;
     const uint32_t junk = 0xC3C3C3C3 + ++interrupts.count;
@@ -59,8 +66,7 @@ void lwc_port_after_call(const struct request *request, struct reply *reply) {
     if (!(request->options & INTERRUPTED))
         return;
     __asm__ volatile("cpsid i");
-    SYST_CSR = 0;
-    interrupts.most = interrupts.count;
+    stop_timer();
     __asm__ volatile("cpsie i");
     reply->count = interrupts.count;
     reply->code_address = interrupts.last_pc;
