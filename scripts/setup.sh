@@ -23,6 +23,7 @@ Cortex-M: gcc-arm-none-eabi libnewlib-arm-none-eabi qemu-system-arm
 cores: verilator"
 [ "$purpose" = --for-run ] || optional="$optional
 Clang's builds: clang
+the sanitizers in Clang's builds: libclang-rt-dev
 code that calls OpenSSL: libssl-dev
 C++ on Cortex-M: libstdc++-arm-none-eabi-newlib
 atmega328p: gcc-avr avr-libc libsimavr-dev libelf-dev

@@ -1,16 +1,29 @@
 """Writes fixtures/subject.c, changed as a test asks, as an implementation folder."""
 
+import dataclasses
+import functools
 import shutil
 from pathlib import Path
+from unittest.mock import patch
 
 from lwcbench.base.vocabulary import InputLimits
 from lwcbench.base.workspace import Workspace
 from lwcbench.checks import References, examine
+from lwcbench.checks.answers import (
+    evidence,
+    kat,
+    long_inputs,
+    random_inputs,
+    ranked_lengths,
+    rare_lengths,
+)
+from lwcbench.checks.registry import CHECKS
 from lwcbench.run import Selection, Stages, make_plan
 from lwcbench.run.stages import Runner
 from lwcbench.system.cache import Cache
 from support import bundled
 
+ANSWERS = (kat, random_inputs, ranked_lengths, long_inputs, rare_lengths, evidence)
 SUBJECT = Path(__file__).parent / "fixtures" / "subject.c"
 API = """\
 #define CRYPTO_KEYBYTES 16
@@ -49,12 +62,19 @@ def plant(root, changes=None, identifier="crypto_aead/ascon128v12/planted"):
     return folder
 
 
-def verdict_on(path, workspace, platform="x86-64", build="gcc-O2", **selected):
-    """What `lwcbench check` would say, without the cost of starting it."""
+def verdict_on(path, workspace, platform="x86-64", build="gcc-O2", only=None, **selected):
+    """What `lwcbench check` would say, without the cost of starting it.
+
+    With `only`, the checks of those modules are made, and those that establish the answers.
+    """
     selection = Selection((path,), (platform,), (build,), **selected)
     plan = make_plan(Workspace(workspace), selection, Stages(measure=False))
     (job,) = plan.jobs
-    return Runner(plan.platforms, Cache(plan.workspace.cache), plan.options).run(job).verdict
+    wanted = [module.CHECK for module in (*ANSWERS, *only)] if only is not None else CHECKS
+    some = functools.partial(examine, checks=[check for check in CHECKS if check in wanted])
+    options = dataclasses.replace(plan.options, fresh=only is not None)
+    with patch("lwcbench.run.stages.check.examine", some):
+        return Runner(plan.platforms, Cache(plan.workspace.cache), options).run(job).verdict
 
 
 def examined(target, *wanted, limits=None, timeout=10):

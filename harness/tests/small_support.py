@@ -1,4 +1,4 @@
-"""What the tests of the 8- and 16-bit platforms share."""
+"""Hashes of a few lines, for the tests of the 8- and 16-bit platforms and of single checks."""
 
 import pytest
 
@@ -6,6 +6,7 @@ from lwcbench.base.vocabulary import InputLimits
 from lwcbench.measure.emulated import measure_cycles
 from lwcbench.operations import Function
 from lwcbench.operations.calls import Request
+from lwcbench.targets.observers.leaks import SecretCalls
 from support import open_target
 
 BUILDS = {"atmega328p": "gcc-Os", "msp430": "clang-Os"}
@@ -21,7 +22,9 @@ def hash_folder(root, files, digest_bytes=4):
 
 
 def hash_target(root, platform, files, digest_bytes=4):
-    return open_target(hash_folder(root, files, digest_bytes), platform, root, BUILDS[platform])
+    return open_target(
+        hash_folder(root, files, digest_bytes), platform, root, BUILDS.get(platform, "gcc-O2")
+    )
 
 
 def c_hash(body, before=""):
@@ -35,6 +38,12 @@ def assembly_hash(*lines):
 
 def hashing(data, **layout):
     return Request(Function.HASH, data, **layout)
+
+
+def leaks_between(target, *groups):
+    """Each group is calls that differ only in their secrets."""
+    shapes = [SecretCalls(list(calls), [], [], [], is_typical=True) for calls in groups]
+    return target.find_leaks(shapes, 10, lambda request: request)
 
 
 def figures(target, lengths, metric="cycles"):

@@ -25,7 +25,7 @@ ALL = """
 """
 # Of the tag that the item's own plaintext would have.
 TAG_DIFFERENCE = """
-    static uint8_t right[1 << 17];
+    uint8_t right[1 << 17];
     unsigned long long n = item->inlen - 16;
     uint8_t difference[16] = {0};
     if (item->inlen >= 16) {
@@ -219,7 +219,7 @@ HAZARDS = {
             "read before the start of items[0].k",
             {BEGINS: f"if (count) {READ}items[0].k[-1];"},
         ),
-        "in-place": ("in place", {SEALED: f"if (given.in == given.out) {SPOIL}"}),
+        "in-place": ("the output over the input", {SEALED: f"if (given.in == given.out) {SPOIL}"}),
         "writes-past-mlen": (
             "past the end of items[0].out",
             {OPENED: f"if (item->out && !item->result) {READ}item->out[item->outlen];"},

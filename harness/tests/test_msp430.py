@@ -12,7 +12,7 @@ from lwcbench.base.errors import MachineError
 from lwcbench.operations.calls import FaultKind
 from lwcbench.targets.mspdebug import replay
 from lwcbench.targets.observers.meter import Count
-from small_support import assembly_hash, c_hash, figures, hash_target, hashing
+from small_support import assembly_hash, c_hash, figures, hash_target, hashing, leaks_between
 
 DOUBLE = ("mov", "add", "addc", "subc", "sub", "cmp", "bit", "bic", "bis", "xor", "and")
 JUMPS = ("jne", "jeq", "jnc", "jc", "jn", "jge", "jl", "jmp")
@@ -149,5 +149,5 @@ def test_the_runtime_computes_as_c_says_and_multiplies_in_constant_time(tmp_path
     assert [reply.output for reply in target.run(requests, 10)] == expected
 
     products = [[r for r in requests if r.data[17] == index][:9] for index in (0, 10, 20)]
-    search = target.find_leaks(products, 10, lambda request: request)
+    search = leaks_between(target, *products)
     assert (search.leaks, search.searched) == ((), 3)

@@ -5,9 +5,16 @@ import re
 import pytest
 
 from lwcbench.checks import Rule
+from lwcbench.checks.conduct import constant_time, heap, stack_growth
+from lwcbench.checks.forgeries import inputs, lengths, short_ciphertexts, tags
+from lwcbench.checks.layouts import fences, in_place, odd_addresses, tight_outputs
+from lwcbench.inputs import discover
+from lwcbench.run.export import export_folder
+from lwcbench.system.cache import Cache
 from lwcbench.system.tools import processor
 from planting import (
     COMPARE,
+    DECRYPT_BEGINS,
     DECRYPT_ENDS,
     ENCRYPT_BEGINS,
     ENCRYPT_ENDS,
@@ -19,7 +26,8 @@ from planting import (
     plant,
     verdict_on,
 )
-from support import REPOSITORY
+from small_support import c_hash, hash_folder
+from support import REPOSITORY, bundled
 
 SEVERITY = {rule.check: rule.severity for rule in Rule}
 ABYTES = "#define CRYPTO_ABYTES 16"
@@ -150,6 +158,36 @@ FAULTS = {
     "refuses null AD": ("null-buffer", {ENCRYPT_BEGINS: "if (!ad) abort();"}),
     "needs alignment": ("odd-address", {ENCRYPT_BEGINS: "if ((uintptr_t)m & 3) abort();"}),
     "clears its output first": ("in-place", {ENCRYPT_BEGINS: "memset(c, 0, mlen);"}),
+    "reads the key after writing c": (
+        "in-place",
+        {ENCRYPT_BEGINS: "volatile uint8_t was = k[0];", ENCRYPT_ENDS: "c[0] ^= was ^ k[0];"},
+    ),
+    "reads the AD after writing m": (
+        "in-place",
+        {DECRYPT_BEGINS: "if (count && m != c) m[0] = 0;"},
+    ),
+    "writes past *clen": (
+        "out-of-bounds",
+        {
+            ABYTES: "#define CRYPTO_ABYTES 17",
+            SHORT: "if (clen < 16) return -1;",
+            SET_CLEN: "*clen = mlen + 16; c[*clen] = 0x77;",
+            "tag, CRYPTO_ABYTES);": "tag, 16);",
+            "clen - CRYPTO_ABYTES": "clen - 16",
+            "given, CRYPTO_ABYTES": "given, 16",
+        },
+    ),
+    "leaves MMX on": ("calling-convention", {ENCRYPT_ENDS: '__asm__ volatile("pxor %mm0, %mm0");'}),
+    "overruns its stack": (
+        "sanitizer",
+        {ENCRYPT_ENDS: "char own[9]; volatile char *volatile p = own; p[adlen % 10] = 0;"},
+    ),
+    "shifts too far": ("undefined-behaviour", {ENCRYPT_ENDS: "volatile int x = 1 >> mlen % 33;"}),
+    "static state": ("shared-state", {"    uint64_t x[5];": "    static volatile uint64_t x[5];"}),
+    "needs a file": (
+        "system-resources",
+        {ENCRYPT_BEGINS: 'FILE *f = fopen("/dev/null", "r"); if (!f) return -1; fclose(f);'},
+    ),
     "copy on the stack": (
         "stack-growth",
         {ENCRYPT_BEGINS: "uint8_t copy[adlen + 1]; if (adlen) ad = memcpy(copy, ad, adlen);"},
@@ -218,7 +256,7 @@ ODD_BUT_RIGHT = {
         ABYTES: f"{ABYTES}\n#define CRYPTO_NOOVERLAP 1",
     },
     "frees what it allocates, and keeps one table": {
-        ENCRYPT_BEGINS: "static void *table; if (!table) table = calloc(9, 99);"
+        ENCRYPT_BEGINS: "static __thread void *table; if (!table) table = calloc(9, 99);"
         "void *volatile scratch = malloc(mlen + 1); free(scratch);"
     },
     "large fixed frame, for long inputs only": {
@@ -231,16 +269,36 @@ ODD_BUT_RIGHT = {
         ENCRYPT_BEGINS: "for (volatile length i = mlen * mlen / 64; i; i--) {}"
     },
     "slow, and slower still on first use": {
-        ENCRYPT_BEGINS: "static int ready;"
+        ENCRYPT_BEGINS: "static __thread int ready;"
         "for (volatile long i = ready++ ? 300 * mlen : 20000000; i > 0; i--) {}"
     },
+}
+
+
+# The first fault of each rule meets the whole engine. Later ones get only the checks that can
+# find them, unless they fail, which ends checking early anyway.
+FIRST_OF_RULE = {check: name for name, (check, _) in reversed(FAULTS.items())}
+CHECKS_FOR = {
+    "out-of-bounds": [fences],
+    "const-write": [fences],
+    "short-ciphertext": [short_ciphertexts],
+    "odd-address": [odd_addresses],
+    "in-place": [in_place],
+    "stack-growth": [stack_growth],
+    "plaintext-left": [tags],
+    "writes-past-mlen": [tight_outputs],
+    "memory-leak": [tags, heap],
+    "printing": [],
+    "constant-time": [constant_time],
 }
 
 
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_fault_gets_its_finding(name, tmp_path):
     check, changes = FAULTS[name]
-    verdict = verdict_on(plant(tmp_path, changes), tmp_path, timeout=0.7 if check == "hang" else 10)
+    only = None if FIRST_OF_RULE[check] == name else CHECKS_FOR.get(check)
+    timeout = 0.7 if check == "hang" else 10
+    verdict = verdict_on(plant(tmp_path, changes), tmp_path, only=only, timeout=timeout)
     assert check in checks(verdict), verdict.reason
     assert verdict.status == SEVERITY[check], verdict.reason
 
@@ -248,8 +306,8 @@ def test_a_fault_gets_its_finding(name, tmp_path):
 @pytest.mark.parametrize("name", ON_CORTEX_M)
 def test_a_fault_gets_its_finding_under_qemu(name, tmp_path):
     platform, check, changes = ON_CORTEX_M[name]
-    timeout = 1 if check == "hang" else 10
-    verdict = verdict_on(plant(tmp_path, changes), tmp_path, platform, timeout=timeout)
+    timeout, only = 1 if check == "hang" else 10, CHECKS_FOR.get(check)
+    verdict = verdict_on(plant(tmp_path, changes), tmp_path, platform, only=only, timeout=timeout)
     assert check in checks(verdict), verdict.reason
     assert verdict.status == SEVERITY[check], verdict.reason
 
@@ -267,7 +325,7 @@ def test_a_leak_names_the_function_and_the_line(platform, tmp_path):
     folder = plant(tmp_path, FAULTS["memcmp"][1])
     lines = (folder / "subject.c").read_text().splitlines()
     number = next(n for n, line in enumerate(lines, 1) if "memcmp" in line)
-    message = verdict_on(folder, tmp_path, platform).reason
+    message = verdict_on(folder, tmp_path, platform, only=[constant_time]).reason
     assert re.search(rf"cmp\w*, called from crypto_aead_decrypt \(subject.c:{number}\)", message)
     places = message.removeprefix("secret-dependent ").split("; ")
     assert len(places) == len(set(places))
@@ -315,7 +373,8 @@ def test_a_finding_names_the_smallest_input(tmp_path):
     ],
 )
 def test_a_new_cipher_is_judged_without_any_reference(changes, check, tmp_path):
-    verdict = verdict_on(plant(tmp_path, NEW_CIPHER | changes, "crypto_aead/novel/ref"), tmp_path)
+    folder = plant(tmp_path, NEW_CIPHER | changes, "crypto_aead/novel/ref")
+    verdict = verdict_on(folder, tmp_path, only=[tags, inputs, lengths, short_ciphertexts])
     assert checks(verdict)[0] == check, verdict.reason
     assert verdict.status == SEVERITY[check]
 
@@ -337,6 +396,25 @@ def test_objects_that_valgrind_cannot_run_are_checked_on_a_rebuild(
         pytest.skip(f"needs {feature}")
     statement = f'__asm__ volatile("{instruction} %%xmm0, %%xmm0" ::: "xmm0");'
     use = f"\n#ifdef {macro}\n{statement}\n#endif\n"
-    verdict = verdict_on(plant(tmp_path, FAULTS["memcmp"][1] | {ENCRYPT_BEGINS: use}), tmp_path)
+    folder = plant(tmp_path, FAULTS["memcmp"][1] | {ENCRYPT_BEGINS: use})
+    verdict = verdict_on(folder, tmp_path, only=[constant_time])
     assert checks(verdict) == ["constant-time"]
     assert any("checked on a rebuild" in note for note in verdict.notes)
+
+
+def test_an_output_may_lie_over_the_secret_message_number_and_that_over_any_input(tmp_path):
+    (shipped,) = discover(
+        [bundled("crypto_aead/icepole128v1/opt")], Cache(tmp_path)
+    ).implementations
+    folder = export_folder(shipped, tmp_path / "copy")
+    source = folder / "icepole_aead.c"
+    head, brace, rest = re.split(r"(crypto_aead_decrypt\([^{]*\{)", source.read_text())
+    source.write_text(f"{head}{brace} if (clen >= CRYPTO_ABYTES) nsec[0] = 0; {rest}")
+    verdict = verdict_on(folder, tmp_path, only=[in_place])
+    assert verdict.reason.startswith("with nsec over the input and no CRYPTO_NOOVERLAP, decrypt(")
+
+
+def test_a_hash_must_work_in_place_whatever_it_declares(tmp_path):
+    files = c_hash("for (int i = 0; i < 4; i++) out[i] = n > 3 ? in[3 - i] : 0")
+    files["api.h"] = "#define CRYPTO_BYTES 4\n#define CRYPTO_NOOVERLAP 1\n"
+    assert "in-place" in checks(verdict_on(hash_folder(tmp_path, files), tmp_path, only=[in_place]))

@@ -8,7 +8,10 @@ import pytest
 from lwcbench.base.vocabulary import Depth, InputLimits, Operation
 from lwcbench.base.workspace import BUNDLED_IMPLEMENTATIONS
 from lwcbench.checks import answer_kat
+from lwcbench.checks.answers import checksums
 from lwcbench.checks.answers.patterns import kat_digest
+from lwcbench.checks.forgeries import tags
+from lwcbench.checks.layouts import fences, in_place
 from lwcbench.inputs import discover
 from lwcbench.inputs.vectors.catalogue import checksums_for, digests_for
 from lwcbench.inputs.vectors.files import read_vector_file
@@ -41,10 +44,12 @@ def test_every_primitive_has_a_ref_and_an_optimised_version():
     )
 
 
-# Of the other primitives, `ref` is checked here as the oracle, and `opt32` on the Cortex-M4.
+# Of the other primitives, `ref` is checked here as the oracle, and `opt32` on the Cortex-M4. They
+# get the checks that parameters bear on; the nightly gives them all.
 @each_of([e for e in SOFTWARE if e.primitive in TYPICAL or e.name not in ("ref", "opt32")])
 def test_passes_on_the_host(shipped, tmp_path):
-    verdict = verdict_on(shipped.folder, tmp_path)
+    only = None if shipped.primitive in TYPICAL else [checksums, tags, fences, in_place]
+    verdict = verdict_on(shipped.folder, tmp_path, only=only)
     assert verdict.status == "pass", verdict.reason
     assert shipped.name == "ref" or "our-ref" in verdict.evidence
     assert ("checksum" in verdict.evidence) == bool(

@@ -29,6 +29,7 @@ from small_support import (
     hash_folder,
     hash_target,
     hashing,
+    leaks_between,
     on_both,
 )
 from support import REPOSITORY, open_target
@@ -40,10 +41,6 @@ AVAILABLE = r"10[34]\d of the 2048 bytes of RAM are available"  # avr-libc's std
 @pytest.fixture(scope="module", params=BUILDS)
 def mishaps(request, tmp_path_factory):
     return hash_target(tmp_path_factory.mktemp("mishaps"), request.param, {"hash.c": MISHAPS})
-
-
-def alone(request):
-    return request
 
 
 def reply_at(target, length, patience=10, **layout):
@@ -122,7 +119,7 @@ def test_an_unaligned_word_is_a_fault_where_the_chip_would_misread_it(mishaps):
 )
 def test_every_stray_access_is_seen(mishaps, length, found):
     reply = reply_at(mishaps, length, options=Option.FENCE_AFTER, shifts=bytes([3] * 6))
-    assert reply.trespasses == found
+    assert tuple(each._replace(frames=()) for each in reply.trespasses) == found
 
 
 def test_the_longest_input_fits_its_slot_at_the_largest_shift(mishaps):
@@ -133,7 +130,7 @@ def test_the_longest_input_fits_its_slot_at_the_largest_shift(mishaps):
 
 @pytest.mark.parametrize(("length", "found"), [(39, []), (40, ["branch"]), (41, ["address"])])
 def test_a_secret_that_decides_anything_is_found(mishaps, length, found):
-    search = mishaps.find_leaks([[hashing(bytes([n]) * length) for n in (0, 1)]], 10, alone)
+    search = leaks_between(mishaps, [hashing(bytes([n]) * length) for n in (0, 1)])
     assert ([leak.what for leak in search.leaks], search.note) == (found, "")
     assert all(re.fullmatch(r"\w+ \(hash\.c:\d+\)", leak.place) for leak in search.leaks)
 
@@ -141,7 +138,7 @@ def test_a_secret_that_decides_anything_is_found(mishaps, length, found):
 def test_a_table_in_an_avrs_flash_is_watched_too(tmp_path):
     table = "#include <avr/pgmspace.h>\nstatic const uint8_t table[256] PROGMEM = {7};"
     target = hash_target(tmp_path, "atmega328p", c_hash("*out = pgm_read_byte(table + *in)", table))
-    (leak,) = target.find_leaks([[hashing(b"\0"), hashing(b"\1")]], 10, alone).leaks
+    (leak,) = leaks_between(target, [hashing(b"\0"), hashing(b"\1")]).leaks
     sizes = {f.metric: f.value for f in measure_footprint(target, (1,), InputLimits()).figures}
     assert (leak.what, sizes["static_ram_bytes"]) == ("address", 0)
     assert 256 < sizes["code_bytes"] < 300
@@ -150,7 +147,7 @@ def test_a_table_in_an_avrs_flash_is_watched_too(tmp_path):
 def test_a_leak_in_the_compilers_runtime_is_named_for_it(tmp_path):
     body = "*(uint64_t *)out = (uint64_t)*(uint32_t *)in * *(uint32_t *)(in + 4)"
     target = hash_target(tmp_path, "atmega328p", c_hash(body), digest_bytes=8)
-    (leak,) = target.find_leaks([[hashing(bytes(8)), hashing(b"\xff" * 8)]], 10, alone).leaks
+    (leak,) = leaks_between(target, [hashing(bytes(8)), hashing(b"\xff" * 8)]).leaks
     assert leak.place.startswith("__muldi3_6, called from")
 
 

@@ -4,14 +4,18 @@ import hashlib
 
 import pytest
 
-from lwcbench.base.vocabulary import InputLimits, Operation
+from in_process import lwcbench_here
+from lwcbench.base.vocabulary import Depth, InputLimits, Operation
 from lwcbench.checks import answer_kat
 from lwcbench.checks.answers.patterns import kat_digest, names_with_digest
+from lwcbench.measure.footprint import measure_footprint
 from lwcbench.operations import Function
 from lwcbench.operations.calls import Request
 from lwcbench.system import sandbox
 from planting import API, COMPARE, ENCRYPT_BEGINS, SET_CLEN, plant, verdict_on
+from small_support import BUILDS
 from support import open_target
+from toy_hash import add_settings, lay_out
 
 HEADER = '#include "crypto_aead.h"'
 MAIN = "int main(void) { return 1; }"
@@ -40,6 +44,23 @@ QUIRKS = {
         {"part.c": SET_CLEN},
     ),
     "includes from the folder above": ({SET_CLEN: '#include "../up.h"'}, {"../up.h": SET_CLEN}),
+    "includes in another letter case": (
+        {
+            SET_CLEN: '#include "PART.H"',
+            "<string.h>": "<String.h>",
+            HEADER: '#include "Crypto_AEAD.h"',
+        },
+        {"Part.h": SET_CLEN},
+    ),
+    "includes with backslashes": (
+        {SET_CLEN: '#include "..\\UP.h"'},
+        {"../up.h": '#include "planted\\part.h"', "part.h": SET_CLEN},
+    ),
+    "a whole file that another includes": ({}, {"all.c": '#include "subject.c"'}),
+    "a weak entry point beside the real one": (
+        {},
+        {"weak.c": "__attribute__((weak)) int crypto_aead_decrypt() { return 0; }"},
+    ),
     "own endian.h": ({}, {"endian.h": "#error not the system's"}),
     "awkward file names": ({}, {"-o x.c": "int a;", "@b $(c).c": "int b;"}),
     "common symbols": (
@@ -117,6 +138,45 @@ def computes(folder, workspace, platform="x86-64"):
 @pytest.mark.parametrize("name", QUIRKS)
 def test_a_quirk_builds(name, tmp_path):
     assert computes(with_files(tmp_path, *QUIRKS[name]), tmp_path) == ["ascon128v12"]
+
+
+def test_names_in_capitals_are_built_with_a_note(tmp_path):
+    folder = plant(tmp_path)
+    for name in ("api.h", "subject.c"):
+        (folder / name).rename(folder / name.upper())
+    verdict = verdict_on(tmp_path / "crypto_aead", tmp_path, depth=Depth.QUICK)
+    assert verdict.status == "pass"
+    assert verdict.notes[:2] == ["API.H was taken for api.h", "SUBJECT.C was taken for C"]
+
+
+@pytest.mark.parametrize("platform", ["x86-64", "cortex-m4", "msp430"])
+@pytest.mark.parametrize("copied", ["subject.c", "verify.c"])
+def test_a_backup_copy_fails_the_build(copied, platform, tmp_path):
+    verify = (
+        '#include "bytes.h"\nint verify(void *a, const void *b) { return verify_bytes(a, b, 16); }'
+    )
+    folder = with_files(
+        tmp_path, {COMPARE: "int verify(), result = verify(tag, given);"}, {"verify.c": verify}
+    )
+    (folder / f"old {copied}").write_text((folder / copied).read_text())
+    verdict = verdict_on(folder, tmp_path, platform, BUILDS.get(platform, "gcc-O2"))
+    assert verdict.status == "fail"
+    assert f"is defined in both old {copied} and {copied}" in verdict.reason
+
+
+def test_cxx_with_a_static_object_is_sized_on_cortex_m(tmp_path):
+    static = "struct Lasting { ~Lasting() { abort(); } } lasting;"
+    folder = plant(tmp_path, {HEADER: f"{HEADER}\n{static}"})
+    (folder / "subject.c").rename(folder / "subject.cpp")
+    with open_target(folder, "cortex-m4", tmp_path) as target:
+        assert len(measure_footprint(target, [16], InputLimits()).figures) == 5
+
+
+def test_c_is_timed_in_a_build_that_names_no_cxx(tmp_path):
+    workspace = lay_out(tmp_path, ["a"], builds=["mine"])
+    add_settings(workspace, '[platforms.x86-64.builds.mine]\ncc = "gcc"\nflags = ["-std=c99"]\n')
+    result = lwcbench_here("bench", "--suite", "nightly", "--depth", "quick", workspace=workspace)
+    assert "cycles" in {each["metric"] for each in result.records("measurement")}
 
 
 @pytest.mark.parametrize("platform", ["x86-64", "cortex-m4"])

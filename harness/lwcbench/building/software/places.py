@@ -74,7 +74,7 @@ class Places:
         for symbol in self.symbols:
             is_object = symbol["st_info"]["type"] == "STT_OBJECT"
             if is_object and 0 <= address - (symbol["st_value"] & mask) < symbol["st_size"]:
-                return re.sub(r"\.\d+$", "", symbol.name)
+                return re.sub(r"\.\d+$", "", symbol.name).rpartition(".")[2]
         return ""
 
     def describe(self, frames: Sequence[int], *, only_own: bool = False) -> str:

@@ -114,7 +114,8 @@ void lwc_port_give_up(void) {
 }
 
 void *lwc_map_pages(size_t bytes) {
-    void *pages = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *pages = (void *)syscall(SYS_mmap, NULL, bytes, PROT_READ | PROT_WRITE,
+                                  MAP_PRIVATE | MAP_ANONYMOUS, -1, (off_t)0);
     if (pages == MAP_FAILED)
         lwc_port_give_up();
     return pages;
