@@ -61,6 +61,17 @@ QUIRKS = {
         {},
         {"weak.c": "__attribute__((weak)) int crypto_aead_decrypt() { return 0; }"},
     ),
+    "two helpers that are alike": (
+        {ENCRYPT_BEGINS: "int helper(void); helper();"},
+        dict.fromkeys(("one.c", "two.c"), "int helper(void) { return 7; }"),
+    ),
+    "a hash in the same folder": (
+        {},
+        {
+            "hash.c": '#include "crypto_hash.h"\nint crypto_hash(unsigned char *out, '
+            "const unsigned char *in, unsigned long long n) { return 0; }"
+        },
+    ),
     "own endian.h": ({}, {"endian.h": "#error not the system's"}),
     "awkward file names": ({}, {"-o x.c": "int a;", "@b $(c).c": "int b;"}),
     "common symbols": (
@@ -158,7 +169,7 @@ def test_a_backup_copy_fails_the_build(copied, platform, tmp_path):
     folder = with_files(
         tmp_path, {COMPARE: "int verify(), result = verify(tag, given);"}, {"verify.c": verify}
     )
-    (folder / f"old {copied}").write_text((folder / copied).read_text())
+    (folder / f"old {copied}").write_text((folder / copied).read_text().replace("b, 16", "b, 8"))
     verdict = verdict_on(folder, tmp_path, platform, BUILDS.get(platform, "gcc-O2"))
     assert verdict.status == "fail"
     assert f"is defined in both old {copied} and {copied}" in verdict.reason

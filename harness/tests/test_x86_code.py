@@ -65,7 +65,8 @@ def test_passes(name, valgrind_can_run_it, tmp_path):
     verdict = verdict_on(FOLDERS[name].folder, tmp_path)
     assert verdict.status == "pass", verdict.reason
     assert "checksum" in verdict.evidence
-    assert bool(coverage(verdict)["constant-time"].ran) == valgrind_can_run_it
+    assert coverage(verdict)["constant-time"].ran
+    assert bool(verdict.addresses_unchecked) != valgrind_can_run_it
 
 
 @pytest.mark.parametrize(

@@ -189,13 +189,13 @@ class _Builder:
                 added += more
 
         objects = []
-        standalone: dict[str, str] = {}  # by the names of their objects
+        standalone: dict[Path, str] = {}  # the files that no other includes, by their objects
         units = [*self.units, *reading.more_units]
         for index, name in enumerate(units):
             output = scratch / f"{index}-{re.sub(r'[^A-Za-z0-9_]', '_', name)}.o"
             if (outcome := compile_one(f"./{name}", output)).ok:
                 objects.append(output)
-                standalone |= {} if self._is_included(name) else {output.name: name}
+                standalone |= {} if self._is_included(name) else {output: name}
             elif self._is_dispensable(name, program.operation):
                 notes.append(f"{name} does not compile by itself and was left out")
             else:

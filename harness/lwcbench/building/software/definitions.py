@@ -3,29 +3,32 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from pathlib import Path
 
 from lwcbench.base.vocabulary import Operation
+from lwcbench.building.software.symbols import content_of
 
 LISTER = ("nm", "--extern-only", "--portability", "--print-file-name")
 _SYMBOL = re.compile(r"^.*\[(.+?)\]: (\S+) ([TU])\b", re.MULTILINE)
 _RENAMED_MAIN = "lwc_submitted_main"
 
 
-def defined_twice(listing: str, sources: Mapping[str, str], operation: Operation) -> str:
+def defined_twice(listing: str, sources: Mapping[Path, str], operation: Operation) -> str:
     """Empty, or what is. `listing` is what `LISTER` prints of the archive, and `sources` has the
-    files that count, by the names of their objects.
+    files that count, by their objects.
 
-    Besides an entry point, that is a function which is called and whose two files define all the
-    same functions, as a file and its backup do.
+    Besides an entry point, that is a function which is called, and whose two files define all the
+    same functions in different ways, as a file and its backup do.
     """
-    functions: dict[str, set[str]] = defaultdict(set)
+    objects = {path.name: path for path in sources}
+    functions: dict[Path, set[str]] = defaultdict(set)
     called = set()
     for member, name, kind in _SYMBOL.findall(listing):
         if kind == "U":
             called.add(name)
-        elif member in sources and _RENAMED_MAIN not in name:
-            functions[sources[member]].add(name)
-    owners: dict[str, list[str]] = defaultdict(list)
+        elif member in objects and _RENAMED_MAIN not in name:
+            functions[objects[member]].add(name)
+    owners: dict[str, list[Path]] = defaultdict(list)
     for file, names in sorted(functions.items()):
         for name in names:
             owners[name].append(file)
@@ -35,6 +38,7 @@ def defined_twice(listing: str, sources: Mapping[str, str], operation: Operation
     for name, (first, *others) in sorted(owners.items()):
         for other in others:
             is_copy = name in called and functions[first] == functions[other]
-            if is_copy or entry_point.fullmatch(name):
-                return f"{name} is defined in both {first} and {other}; remove one of them"
+            if entry_point.fullmatch(name) or (is_copy and content_of(first) != content_of(other)):
+                files = " and ".join(sorted(sources[each] for each in (first, other)))
+                return f"{name} is defined in both {files}; remove one of them"
     return ""

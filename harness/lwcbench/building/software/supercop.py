@@ -70,17 +70,23 @@ def operation_headers(operation: Operation, primitive: str, api: bytes) -> dict[
     ]
     for size in (*APIS[operation].macros, "VERSION"):
         lines += [f"#define {prefix}_{size} LWC_API_{size}" for prefix in (operation, own)]
-    prototypes = {each.symbol: ("int", *each.types) for each in APIS[operation].entry_points}
+    prototypes = _prototypes(operation)
     for name in prototypes:
         lines.append(f"#define {name.replace(operation, own)} {name}")
     redirect = f'#include "lwc_supercop_{operation}.h"\n'
     headers = {
+        # A folder that has two operations is compiled whole for each.
+        **{f"{other}.h": _declarations(_prototypes(other)) for other in APIS},
         f"lwc_supercop_{operation}.h": _guarded(operation, "\n".join(lines)),
         "lwc_entry_points.h": _guarded("entry_points", _declarations(prototypes)),
         "lwc_api.h": '#include "api.h"\n',
         **{f"{name}.h": redirect for name in (operation, own, f"{own}_publicinputs")},
     }
     return {name: text.encode("latin-1") for name, text in headers.items()}
+
+
+def _prototypes(operation: Operation) -> dict[str, tuple[str, ...]]:
+    return {each.symbol: ("int", *each.types) for each in APIS[operation].entry_points}
 
 
 def support_folder() -> Path:

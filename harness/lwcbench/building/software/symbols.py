@@ -1,5 +1,6 @@
 """What ELF files say about their functions."""
 
+import contextlib
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -7,6 +8,8 @@ from typing import Any
 
 from lwcbench.base.vocabulary import Operation
 from lwcbench.operations import APIS
+
+_ALLOCATED = 2  # SHF_ALLOC
 
 
 def entry_point_aliases(operation: Operation, objects: Sequence[Path]) -> tuple[str, ...]:
@@ -32,6 +35,18 @@ def entry_point_aliases(operation: Operation, objects: Sequence[Path]) -> tuple[
 
 def symbol_values(image: Path) -> dict[str, int]:
     return {symbol.name: symbol["st_value"] for symbol in symbols_of(image)}
+
+
+def content_of(path: Path) -> list[bytes]:
+    """An object's code and data. One for link-time optimisation has only itself to show."""
+    from elftools.common.exceptions import ELFError
+    from elftools.elf.elffile import ELFFile
+
+    with path.open("rb") as file, contextlib.suppress(ELFError):
+        sections = ELFFile(file).iter_sections("SHT_PROGBITS")
+        if any(content := [each.data() for each in sections if each["sh_flags"] & _ALLOCATED]):
+            return content
+    return [path.read_bytes()]
 
 
 def static_bytes(image: Path) -> int:
