@@ -19,9 +19,9 @@ __attribute__((always_inline)) static inline void call_through(const struct lwc_
         PORT_CALL_ENDED();
     } else if (request->function == DECRYPT) {
         PORT_CALL_BEGINS();
-        code = binding->decrypt(p[OUTPUT], (void *)p[LENGTH], p[NSEC], p[INPUT],
-                                arguments->data_bytes, p[AD], arguments->ad_bytes, p[NONCE],
-                                p[KEY]);
+        code =
+            binding->decrypt(p[OUTPUT], (void *)p[LENGTH], p[NSEC], p[INPUT], arguments->data_bytes,
+                             p[AD], arguments->ad_bytes, p[NONCE], p[KEY]);
         PORT_CALL_ENDED();
     } else {
         PORT_CALL_BEGINS();
@@ -33,14 +33,16 @@ __attribute__((always_inline)) static inline void call_through(const struct lwc_
 }
 
 /* observers/memcheck.py knows these two by their names. */
-__attribute__((noinline)) static void
-call_directly(const struct request *request, const struct arguments *arguments, struct reply *reply) {
+__attribute__((noinline)) static void call_directly(const struct request *request,
+                                                    const struct arguments *arguments,
+                                                    struct reply *reply) {
     call_through(&lwc_binding, request, arguments, reply);
 }
 
-__attribute__((noinline)) static void
-call_guarded(const struct request *request, const struct arguments *arguments, struct reply *reply) {
-    #if PORT_GUARDED_WORDS
+__attribute__((noinline)) static void call_guarded(const struct request *request,
+                                                   const struct arguments *arguments,
+                                                   struct reply *reply) {
+#if PORT_GUARDED_WORDS
     static const struct lwc_binding guarded = {.encrypt = GUARDED(lwc_binding.encrypt),
                                                .decrypt = GUARDED(lwc_binding.decrypt),
                                                .hash = GUARDED(lwc_binding.hash)};

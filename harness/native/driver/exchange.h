@@ -24,7 +24,8 @@ static struct arguments arguments_for(const struct request *request, const struc
         /* A caller that knows the tag's length has no room for the message of a bare tag. */
         if (id == OUTPUT && request->function == DECRYPT)
             is_empty = request->data_bytes <= lwc_binding.sizes.expansion;
-        bool is_null = is_empty && (request->options & NULL_IF_EMPTY) && !(request->never_null >> id & 1);
+        bool is_null =
+            is_empty && (request->options & NULL_IF_EMPTY) && !(request->never_null >> id & 1);
         arguments.pointer[id] = is_null ? NULL : buffers[id].start;
     }
     if (request->options & IN_PLACE)

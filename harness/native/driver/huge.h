@@ -101,7 +101,8 @@ static void serve_huge(const struct request *request, struct reply *reply) {
         send_fingerprints(arguments.pointer[OUTPUT], bytes, reply);
     else
         send_excerpt(arguments.pointer[OUTPUT], bytes,
-                     is_excerpt ? (size_t)(request->parameter - FIRST_EXCERPT) * MEBIBYTE : 0, reply);
+                     is_excerpt ? (size_t)(request->parameter - FIRST_EXCERPT) * MEBIBYTE : 0,
+                     reply);
     lwc_port_flush();
     if (request->parameter == AND_BACK || request->parameter == AND_BACK_IN_PLACE)
         decrypt_again(request, arguments, bytes, *reply);

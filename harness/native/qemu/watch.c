@@ -1,7 +1,8 @@
 /* A QEMU plugin that shows watch.h the instructions and accesses of each call.
  *
- * Its arguments are the fields of `struct layout`; `trace`; and `operands`, the address of 256 bytes
- * through which the driver shows the operands of a trapped instruction (cortex-m/operands.c). */
+ * Its arguments are the fields of `struct layout`; `trace`; and `operands`, the address of 256
+ * bytes through which the driver shows the operands of a trapped instruction (cortex-m/operands.c).
+ */
 #define _GNU_SOURCE
 #include "watch/watch.h"
 

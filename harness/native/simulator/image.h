@@ -10,9 +10,9 @@ struct span {
 
 struct image {
     uint32_t entry;
-    struct span arena; /* .arena: the driver's buffers */
-    struct span heap;  /* .heap: what static data leaves of the part's RAM */
-    struct span stack; /* .stack: longer than that, so that an overflow spoils nothing */
+    struct span arena;   /* .arena: the driver's buffers */
+    struct span heap;    /* .heap: what static data leaves of the part's RAM */
+    struct span stack;   /* .stack: longer than that, so that an overflow spoils nothing */
     struct span statics; /* .variables and .zeroed */
     uint8_t permissions[SPACE_BYTES];
     bool is_code[MOST_CODE_BYTES];

@@ -53,7 +53,7 @@ extern struct guard {
     uint8_t routine[SPACE_BYTES];         /* the permissions, less those that need a closer look */
     uint16_t lowest_stack_top, stack_end; /* the stack may move between these */
     uint16_t stack_top;                   /* must be up to date at a marker */
-    uint32_t last_call; /* the address of the last call of a subroutine */
+    uint32_t last_call;                   /* the address of the last call of a subroutine */
     bool is_tracing;                      /* then nothing is routine */
 } guard;
 

@@ -202,7 +202,8 @@ static void obey(uint8_t command) {
         fflush(replies);
     else if (command == COMMAND_INTERRUPT)
         start_interrupts(first | (uint32_t)second << 16);
-    else if (command == COMMAND_END_INTERRUPTS && (first > second ? first : second) <= SPACE_BYTES - 4)
+    else if (command == COMMAND_END_INTERRUPTS &&
+             (first > second ? first : second) <= SPACE_BYTES - 4)
         end_interrupts(first, second);
     else
         exit(0);

@@ -103,7 +103,8 @@ void Workload::lay_out(size_t output_bytes) {
     for (size_t i = 0; i < messages_.size(); i++) {
         size_t offset = 0;
         for (const auto &buffer : buffers) {
-            messages_[i].*buffer.start = first + (buffer.differs ? i : i % width_) * stride + offset;
+            messages_[i].*buffer.start =
+                first + (buffer.differs ? i : i % width_) * stride + offset;
             offset += round_up(buffer.bytes, kCacheLine) + kMargin;
         }
     }

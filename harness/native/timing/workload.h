@@ -44,9 +44,9 @@ class Workload {
 
     const Function function_;
     const size_t message_bytes_, ad_bytes_, batch_;
-    const size_t width_;     /* messages in a turn */
-    size_t turns_ = 0;       /* a power of two */
-    uint64_t calls_ = 0;     /* so far */
+    const size_t width_; /* messages in a turn */
+    size_t turns_ = 0;   /* a power of two */
+    uint64_t calls_ = 0; /* so far */
     std::vector<unsigned char> arena_;
     std::vector<Message> messages_; /* turn after turn */
     std::vector<crypto_aead_item> aead_items_;

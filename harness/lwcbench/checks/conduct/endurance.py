@@ -22,6 +22,7 @@ _WITH_STATE = 66_000  # wraps a 16-bit counter
 _WITHOUT_STATE = 1100  # more than the usual limit on open files
 _FEWEST = 16
 _SETTLING_CALLS = 3
+_MOST_WAYS = 3
 _ESSENTIALS = 16  # little code has such state, so this can be the dearest check
 
 
@@ -38,8 +39,11 @@ def _check(subject: Subject, result: Result) -> None:
     settled = _repeat(subject, result, ways, _SETTLING_CALLS, Inquiry.STATE)
     has_state = subject.known.kept_heap or any(reply.changed_state for reply in settled)
     planned = _WITH_STATE if has_state or plan.depth is Depth.THOROUGH else _WITHOUT_STATE
+    cost = max(plan.work.of(answer.inputs.size), 1)
     allowed = _ESSENTIALS * plan.budget.essential if has_state else plan.budget.bulk
-    affordable = allowed / len(ways) / max(plan.work.of(answer.inputs.size), 1)
+    if has_state and planned * _MOST_WAYS * cost > allowed:
+        allowed = plan.budget.essential / 2  # most of the way to a wrap is worth no more
+    affordable = allowed / len(ways) / cost
     count = max(min(planned, int(affordable)), _FEWEST)
     why = "all repetitions of one call would be too much work"
     result.cover(Rule.HIDDEN_STATE, Sample(planned, count, why).times(len(ways)))

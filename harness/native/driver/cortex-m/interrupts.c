@@ -8,7 +8,12 @@
 #define SYST_CVR (*(volatile uint32_t *)0xE000E018)
 #define ICSR (*(volatile uint32_t *)0xE000ED04)
 
-enum { INTERRUPTING = 7, CLEAR_PENDING_TICK = 1 << 25, FRAME_WAS_PADDED = 1 << 9, HANDLER_STACK_WORDS = 256 };
+enum {
+    INTERRUPTING = 7,
+    CLEAR_PENDING_TICK = 1 << 25,
+    FRAME_WAS_PADDED = 1 << 9,
+    HANDLER_STACK_WORDS = 256
+};
 enum { TICKS_OF_AN_INSTRUCTION = 16 }; /* at the least; it depends on the machine's clock */
 
 extern uint32_t lwc_stack_bottom[];

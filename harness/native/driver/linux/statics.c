@@ -34,7 +34,8 @@ void lwc_protect_statics(void) {
 }
 
 bool lwc_note_static_write(const void *address, uintptr_t instruction) {
-    if (!statics.is_protected || (size_t)((const uint8_t *)address - __data_start) >= static_bytes())
+    if (!statics.is_protected ||
+        (size_t)((const uint8_t *)address - __data_start) >= static_bytes())
         return false;
     allow(PROT_READ | PROT_WRITE);
     statics.is_protected = false;
@@ -48,7 +49,8 @@ bool lwc_note_static_write(const void *address, uintptr_t instruction) {
 
 static bool has_changed(size_t at) {
     const uint8_t *const byte = __data_start + at;
-    return *byte != statics.copy[at] && (byte < __start_lwc_driver_data || byte >= __stop_lwc_driver_data);
+    return *byte != statics.copy[at] &&
+           (byte < __start_lwc_driver_data || byte >= __stop_lwc_driver_data);
 }
 
 void lwc_release_statics(struct reply *reply) {

@@ -17,7 +17,8 @@ static uint8_t printed[80];
 static size_t printed_bytes;
 
 /* In line, so that the last call before a stop is the implementation's. */
-__attribute__((always_inline)) static inline void command(uint8_t which, uint16_t first, uint16_t second) {
+__attribute__((always_inline)) static inline void command(uint8_t which, uint16_t first,
+                                                          uint16_t second) {
     __asm__ volatile("" ::: "memory");
     MAILBOX(uint16_t, MAILBOX_FIRST) = first;
     MAILBOX(uint16_t, MAILBOX_SECOND) = second;
