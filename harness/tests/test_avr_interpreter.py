@@ -151,4 +151,4 @@ def test_an_endless_loop_ends_with_the_budget(tmp_path):
 def test_a_jump_past_the_code_is_a_fault(tmp_path):
     image = link(tmp_path, "avr", [BEGIN, "ldi r30, 0", "ldi r31, 0xf0", "ijmp"])
     _, files = simulate("avr", image, "count", "c", UNLIMITED)
-    assert 0x1E000 in struct.unpack("<4I", files["fault"])
+    assert 0x1E000 in struct.unpack_from("<4I", files["fault"])

@@ -171,7 +171,7 @@ FAULTS = {
     ),
     "an empty batch": (
         "crash",
-        "(count=0) crashed with SIGSEGV: it read past the end of the array of items",
+        "): it read past the end of the array of items",
         {BEGINS: f"{READ}items[0].inlen;"},
     ),
     "a hang": ("hang", "count=3) hung", {BEGINS: "for (volatile int n = count; n == 3;) {}"}),

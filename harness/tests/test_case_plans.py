@@ -37,7 +37,7 @@ WAITS = {DUPLEX_BEGINS: f"int usleep(int); if (adlen >> 40) usleep(1); {DUPLEX_B
     st.floats(0, 1e6),
 )
 def test_a_sample_has_every_kind_and_else_keeps_to_its_work(items, allowed):
-    plan = CasePlan(Depth.STANDARD, Budget(0, 0, 0), Work(100, 1))
+    plan = CasePlan(Depth.STANDARD, Budget(0, 0, 0, 0), Work(100, 1))
     numbered = list(enumerate(items))
     drawn, sample = plan.draw(numbered, allowed, lambda n: n[1][0], lambda n: [n[1][1]])
     kinds = {kind for _, kind in items}
@@ -85,7 +85,10 @@ def test_what_a_ref_has_not_answered_is_not_counted_as_agreement(tmp_path):
     [
         ("constant-time", {ENCRYPT_ENDS: "if (mlen == 257 && k[0] & 1) *(volatile char *)ad;"}),
         ("constant-time", {ENCRYPT_ENDS: "if (!mlen && k[0] & 1) *(volatile char *)npub;"}),
-        ("hidden-state", {DECRYPT_ENDS: "static uint16_t calls; if (!++calls) result = -1;"}),
+        (
+            "hidden-state",
+            {DECRYPT_ENDS: "static __thread uint16_t calls; if (!++calls) result = -1;"},
+        ),
     ],
     ids=["leak in the wide loop", "leak without a message", "counter wraps"],
 )

@@ -41,7 +41,7 @@ RELEASE = Path(__file__).parent / "fixtures" / "release-0.1"
 RUNS = sorted(RELEASE.glob("runs/*.jsonl"))
 EMPTY = Workspace(RELEASE / "runs")  # has no settings and no platforms
 STORED = (records.Run, records.Verdict, records.Measurement, records.Change, records.End)
-OTHERS = (records.Finding, records.Rank, records.Coverage, records.Gap)
+OTHERS = (records.Finding, records.Rank, records.Coverage, records.Gap, records.Branches)
 MODELS = {model.__name__.lower(): model for model in (*STORED, *OTHERS)}
 
 

@@ -73,9 +73,9 @@ def test_code_beyond_valgrind_passes_and_says_what_was_not_checked(tmp_path, cap
     skip_without("sha_ni")
     verdict = verdict_on(needing(["sse2", "sha_ni"], tmp_path), tmp_path)
     entry = coverage(verdict)["constant-time"]
-    assert (verdict.status, entry.ran, entry.reason) == ("pass", 0, "Valgrind cannot run sha_ni")
+    assert (verdict.status, 0 < entry.ran < entry.planned) == ("pass", True)
     print_verdicts([JobResult(None, verdict)])
-    assert "constant-time not checked: Valgrind cannot run sha_ni" in capsys.readouterr().out
+    assert "but not its addresses: Valgrind cannot run sha_ni" in capsys.readouterr().out
     many = [verdict.model_copy(update={"implementation": str(n)}) for n in range(50)]
     print_verdicts([JobResult(None, each) for each in many])
     assert "not checked: constant-time" in capsys.readouterr().out

@@ -114,7 +114,7 @@ def scripted(monkeypatch, tmp_path):
             found = {point: rounds(400 * probe, probe) for point in timetable.points}
             return Samples(cpu_seconds, rounds=found)
 
-        monkeypatch.setattr(runner, "link", lambda program, output: None)
+        monkeypatch.setattr(runner, "link", lambda program, output, is_guarded: None)
         monkeypatch.setattr(runner, "run", run)
         monkeypatch.setattr(schedule, "tool_cache", lambda: Cache(tmp_path))
         monkeypatch.setattr(schedule, "_usable_cores", lambda: [1, 0])

@@ -80,9 +80,9 @@ def verdicts(folder, workspace, *platforms):
 def examined_on(monkeypatch):
     """The platforms on which the checks have really been made."""
 
-    def noting(target, *arguments):
+    def noting(target, *arguments, **named):
         platforms.append(target.recipe.platform.name)
-        return examine(target, *arguments)
+        return examine(target, *arguments, **named)
 
     platforms, examine = [], check.examine
     monkeypatch.setattr(check, "examine", noting)

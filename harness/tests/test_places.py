@@ -72,7 +72,7 @@ def test_a_size_that_is_no_number_is_blamed_on_api_h(tmp_path):
 
 
 def test_the_page_lists_the_lines_that_no_case_ran(tmp_path):
-    never = 'if (!memcmp(npub, ad, adlen) && adlen * adlen == 57) {\nputs("");\nabort();\n}'
+    never = 'if (adlen * adlen == 57 && ad[0]) {\nputs("");\nabort();\n}'
     unused = (
         'int unused(int x) { return x ? puts("") : rand(); }\ntypedef unsigned long long length'
     )

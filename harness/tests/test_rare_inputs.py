@@ -180,3 +180,10 @@ def test_the_solved_inputs_are_what_the_script_writes(tmp_path):
     subprocess.run([sys.executable, REPOSITORY / "scripts/edges", tmp_path], check=True, timeout=99)
     written, stored = ({p.name: p.read_bytes() for p in f.iterdir()} for f in (tmp_path, EDGES))
     assert written == stored
+
+
+def test_a_huge_input_that_exhausts_a_limit_is_left_out(tmp_path):
+    hungry = "if (mlen >> 22) *(volatile char *)malloc(mlen << 9) = 0;"
+    verdict = verdict_on(plant(tmp_path, {ENCRYPT_BEGINS: hungry}), tmp_path, only=[huge_inputs])
+    assert verdict.status == "pass"
+    assert "more than the limit of its memory" in coverage(verdict)["reference"].reason

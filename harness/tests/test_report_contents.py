@@ -35,7 +35,7 @@ def words_on_page(report, name):
     ("name", "words"),
     [
         ("asconaead128-small", "Coverage 7,115 of 7,121 cases"),
-        ("asconaead128-small", "round-trip 2,419 2,425 no room for the longest"),
+        ("asconaead128-small", "round-trip 2,419 2,425 \N{EN DASH} no room for the longest"),
         ("chacha20poly1305-openssl", "0 of 8 cases; not made: constant-time"),
         ("chacha20poly1305-openssl", "Shared libraries libcrypto (OpenSSL 3.0.17)"),
         ("aceae128v1-opt", "Not measured Cycles at 1536 bytes: it does not fit the RAM"),

@@ -31,7 +31,7 @@ def ask(
     subject: Subject, result: Result, requests: Sequence[Request], *, may_not_fit: bool = False
 ) -> list[Reply]:
     """Calls that must all return."""
-    replies = _run(subject, result, requests, None)
+    replies = run(subject, result, requests)
     if replies and (fault := replies[-1].fault):
         request, reply = requests[len(replies) - 1], replies[-1]
         if fault.kind is FaultKind.OUT_OF_MEMORY and may_not_fit:
@@ -46,7 +46,7 @@ def attempt(subject: Subject, result: Result, requests: Sequence[Request]) -> li
     """Calls that fragile code may not survive: the last reply can hold a fault."""
     # Watched calls are much slower on an emulator.
     is_quick = _PLAIN_OPTIONS.issuperset([request.options for request in requests])
-    return _run(subject, result, requests, _FRAGILE_SECONDS if is_quick else None)
+    return run(subject, result, requests, _FRAGILE_SECONDS if is_quick else None)
 
 
 def note_hang(result: Result, replies: Sequence[Reply]) -> None:
@@ -73,9 +73,13 @@ def with_junk(requests: Sequence[Request]) -> list[Request]:
     return [request._replace(junk=junk) for request, junk in zip(requests, itertools.cycle(JUNK))]
 
 
-def _run(
-    subject: Subject, result: Result, requests: Sequence[Request], least_seconds: float | None
+def run(
+    subject: Subject,
+    result: Result,
+    requests: Sequence[Request],
+    least_seconds: float | None = None,
 ) -> list[Reply]:
+    """Up to the first fault, which is for the caller to judge."""
     replies: list[Reply] = []
     while rest := requests[len(replies) :]:
         more = _patiently(subject, rest, least_seconds)

@@ -68,10 +68,12 @@ def coverage_line(verdicts: Sequence[Verdict]) -> str:
         return ""
     ran, planned = sum(each.ran for each in entries), sum(each.planned for each in entries)
     parts = [f"{ran:,} of {planned:,} cases at depth {checked[0].depth}"]
+    unmade = [each.check for each in entries if not each.ran]
+    unmade += ["constant-time addresses" for verdict in checked if verdict.addresses_unchecked]
     # A check that was not made is never passed over, however long the list.
     for what, names, most in (
         ("fewer of", [each.check for each in entries if 0 < each.ran < each.planned], _MOST_NAMED),
-        ("not checked:", [each.check for each in entries if not each.ran], len(entries)),
+        ("not checked:", unmade, len(unmade)),
     ):
         listed = [
             name + (f" ({counted(count, 'job')})" if count < len(checked) else "")

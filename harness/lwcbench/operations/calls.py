@@ -179,6 +179,7 @@ class Fault:
     repeats: bool = False  # a hang that was counted in cycles, and so owes nothing to the machine
     frames: tuple[int, ...] = field(default=(), compare=False)  # the instruction and its callers
     is_call: bool = field(default=False, compare=False)  # of abort, say, whose code is no matter
+    is_at_limit: bool = False  # of the host's memory or stack
 
 
 class Event(NamedTuple):
@@ -203,7 +204,7 @@ class Reply(NamedTuple):
     changed_state: bool = False  # if that was inquired
     breaches: int = 0  # a bit for each thing that the caller owns and that was changed
     kept_descriptor: bool = False
-    lacked_memory: bool = False  # an allocation failed
+    lacked_memory: bool = False  # an allocation failed, or the stack ran out
     event: Event | None = None
     items: "tuple[Reply, ...]" = ()  # of a batch; their trespasses count as the call's
 

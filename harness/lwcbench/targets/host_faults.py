@@ -43,7 +43,8 @@ def fault_of(record: FaultRecord, limits: Limits) -> Fault:
         what = f"overflowed the limit of {(limits.stack_bytes or 0) >> 20} MiB of stack"
     elif record.detail & _Detail.WAS_NULL:
         what += " on a null pointer"
-    return Fault(kind, what, is_call=is_call)
+    is_at_limit = bool(record.detail & (_Detail.RAN_OUT_OF_MEMORY | _Detail.RAN_OUT_OF_STACK))
+    return Fault(kind, what, is_call=is_call, is_at_limit=is_at_limit)
 
 
 def trespasses_of(record: FaultRecord) -> tuple[Trespass, ...]:

@@ -219,7 +219,9 @@ class ProcessorTarget(Target):
             if not greeting and not served.fault:
                 raise self._breakdown(served)
             fault, trespasses = self._fault(served, patience)
-            replies.append(Reply(fault=fault, trespasses=trespasses))
+            replies.append(
+                Reply(fault=fault, trespasses=trespasses, lacked_memory=fault.is_at_limit)
+            )
         return Session(replies, server, served)
 
     def _fault(self, served: Served, patience: float) -> tuple[Fault, tuple[Trespass, ...]]:

@@ -10,12 +10,14 @@ enum { MEBIBYTE = 1 << 20 };
 /* The request's `parameter`. From FIRST_EXCERPT on, it names the mebibyte to send. */
 enum { FORWARDS, AND_BACK, AND_BACK_IN_PLACE, FIRST_EXCERPT };
 
-/* Shared pages do not count against the limit that the implementation's own memory has. */
+/* Shared pages do not count against the limit that the implementation's own memory has. There is
+ * room to either side, since straying a little is for other checks to find. */
 static uint8_t *map_huge(size_t bytes, int protection, int sharing) {
-    void *start = mmap(NULL, bytes, protection, sharing | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    const int flags = sharing | MAP_ANONYMOUS | MAP_NORESERVE;
+    uint8_t *start = mmap(NULL, bytes + 2 * MEBIBYTE, protection, flags, -1, 0);
     if (start == MAP_FAILED)
         lwc_port_give_up();
-    return start;
+    return start + MEBIBYTE;
 }
 
 static uint8_t *map_output(size_t bytes) {

@@ -6,9 +6,9 @@ import random
 from collections.abc import Iterator
 
 from lwcbench.base.vocabulary import Depth
-from lwcbench.checks import wording
+from lwcbench.checks import locating, wording
 from lwcbench.checks.answers import answering
-from lwcbench.checks.calling import ask
+from lwcbench.checks.calling import ask, run
 from lwcbench.checks.check import Check
 from lwcbench.checks.expectations import length_text
 from lwcbench.checks.plan import Sample
@@ -37,7 +37,9 @@ def _check(subject: Subject, result: Result) -> None:
         if not subject.limits.allow(*shape):
             continue
         why_not = ""
-        if plan.work.of(request.size) > most:
+        if result.has(Rule.CONST_WRITE):
+            why_not = "it writes to its inputs, and huge ones cannot be written to"
+        elif plan.work.of(request.size) > most:
             why_not = f"inputs of {request.size >> 20} MiB are too much work"
         elif _lacks_memory(subject, request):
             why_not = f"this machine has too little free memory for {request.size >> 20} MiB"
@@ -87,7 +89,14 @@ def _lacks_memory(subject: Subject, request: Request) -> bool:
 
 def _try(subject: Subject, result: Result, request: Request) -> None:
     both_ways = _with_step(request, _step(subject, result))
-    (reply,) = ask(subject, result, [both_ways])
+    (reply,) = run(subject, result, [both_ways])
+    if any(each.lacked_memory for each in (reply, *reply.items)):
+        why = f"{request.size >> 20} MiB take more than the limit of its memory or its stack"
+        result.cover(Rule.REFERENCE, Sample(1, 0, why))
+        return
+    if reply.fault:
+        text = locating.fault(subject, both_ways, reply)
+        result.fail(Rule.for_fault(reply.fault), text, request, reply)
     answering.check_convention(subject, result, request, reply)
     _compare(subject, result, request, reply)
     for back in reply.items:

@@ -45,7 +45,8 @@ def check(
     why = "it stopped at the first leak" if search.leaks else search.obstacle or sample.reason
     result.cover(Rule.CONSTANT_TIME, Sample(planned, search.searched, why))
     if search.unseen:
-        why = f"its branches were traced, but not its addresses: {search.unseen}"
+        why = f"its branches were traced for constant time, but not its addresses: {search.unseen}"
+        result.note(why)
         result.cover(Rule.CONSTANT_TIME, Sample(planned, 0, why))
         subject.known.addresses_unchecked = True
     if leaks := search.leaks:

@@ -73,9 +73,16 @@ def _search(
             }
         elif changed.differs:
             what = _NAMES.get(changed.difference) or tracer.name_of_operation(changed.address)
-            place = tracer.places.describe([changed.address, changed.last_call])
+            place = _place(tracer.places, changed)
             leaks.append(Leak(what, place, pair.second))
     return leaks
+
+
+def _place(places: Places, trace: Trace) -> str:
+    frames = (trace.address, trace.last_call)
+    if trace.last_call and not any(map(places.own_line, frames)):
+        return ", called from ".join(map(places.function_at, frames))
+    return places.describe(frames)
 
 
 def _rows(number: int, shape: SecretCalls) -> Iterator[tuple[Request, _Pair | None]]:

@@ -65,7 +65,7 @@ static bool is_beyond_stack(const void *address) {
     struct rlimit limit;
     const uintptr_t depth = stack_top - (uintptr_t)address;
     return getrlimit(RLIMIT_STACK, &limit) == 0 && depth > limit.rlim_cur / 4 * 3 &&
-           depth / 16 < limit.rlim_cur;
+           depth / 64 < limit.rlim_cur;
 }
 
 /* `address` is as lwc_place_in_arena gives it. Other processors than x86-64 run only oracles, for
