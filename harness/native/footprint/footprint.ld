@@ -3,6 +3,8 @@
  * (sections with names of their own, the output of link-time optimisation) is the implementation's. */
 ENTRY(lwc_binding)
 EXTERN(lwc_binding)
+/* C++ names it to register a destructor. It is hidden, so it cannot be left unresolved. */
+PROVIDE(__dso_handle = 0);
 
 SECTIONS {
     . = 0x1000; /* within reach of 16-bit addresses */
