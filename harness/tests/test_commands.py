@@ -1,5 +1,6 @@
 """The command line, as a user meets it."""
 
+import hashlib
 import json
 import os
 import re
@@ -278,6 +279,42 @@ def test_export_never_overwrites_a_changed_file(tmp_path):
     assert [lwcbench(*arguments, workspace=tmp_path).status for _ in range(2)] == [0, 0]
     (api := tmp_path / "out/crypto_hash/sha256/ref/api.h").write_text("mine")
     assert (lwcbench(*arguments, workspace=tmp_path).status, api.read_text()) == (2, "mine")
+
+
+@pytest.mark.parametrize(
+    ("identifier", "printed"),
+    [
+        ("crypto_aead/asconaead128/opt32", "hello"),
+        ("crypto_hash/sha256/openssl", hashlib.sha256(b"abc").hexdigest()),
+    ],
+)
+def test_an_export_builds_by_the_line_in_its_example(identifier, printed, tmp_path):
+    lwcbench("export", identifier, "--out", tmp_path, workspace=tmp_path)
+    folder = tmp_path / identifier
+    line = re.search(r"To build it: (.*) \*/", (folder / "example.c").read_text())[1]
+    script = f"{line} -Wall -Wextra -Werror && ./example"
+    done = subprocess.run(script, shell=True, cwd=folder, capture_output=True, text=True)
+    assert (done.stdout.strip(), done.stderr) == (printed, "")
+    assert (folder / "LICENSE").read_text().startswith("MIT License")
+    options = ("-p", "x86-64", "--build", "gcc-O2", "--depth", "quick", "--json")
+    assert lwcbench("check", folder, *options, workspace=tmp_path).verdict["status"] == "pass"
+
+
+def test_an_export_keeps_a_header_and_a_manifest_that_are_there(tmp_path):
+    (folder := tmp_path / "crypto_hash/sha256/openssl").mkdir(parents=True)
+    there = {"crypto_hash.h": "mine", "implementation.toml": "libraries = ['crypto']\n"}
+    for name, text in there.items():
+        (folder / name).write_text(text)
+    arguments = ("export", "crypto_hash/sha256/openssl", "--out", tmp_path)
+    assert lwcbench(*arguments, workspace=tmp_path).status == 0
+    assert {name: (folder / name).read_text() for name in there} == there
+
+
+def test_our_licence_is_not_put_on_a_users_code(tmp_path):
+    lwcbench("new", "crypto_hash/mine/ref", workspace=tmp_path)
+    lwcbench("export", "crypto_hash/mine/ref", "--out", tmp_path / "out", workspace=tmp_path)
+    names = {path.name for path in (tmp_path / "out/crypto_hash/mine/ref").iterdir()}
+    assert names == {"api.h", "hash.c", "crypto_hash.h", "example.c"}
 
 
 def test_the_version_and_the_manual_can_be_found():

@@ -24,9 +24,9 @@ from lwcbench.base.workspace import PACKAGE, Workspace
 from lwcbench.checks import Rule
 from lwcbench.cli import app
 from lwcbench.inputs.descriptions import Description
+from lwcbench.inputs.manifest import Manifest
 from lwcbench.inputs.platforms import load_platforms
 from lwcbench.inputs.settings import load_settings
-from lwcbench.inputs.sources import Manifest
 from lwcbench.measure import synthesis
 from lwcbench.report.chapters import chapters_of
 from lwcbench.results import store

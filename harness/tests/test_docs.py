@@ -20,9 +20,9 @@ from lwcbench.base.workspace import Workspace
 from lwcbench.cli import app
 from lwcbench.inputs.descriptions import Description
 from lwcbench.inputs.design import build_names
+from lwcbench.inputs.manifest import Manifest
 from lwcbench.inputs.platforms import load_platforms
 from lwcbench.inputs.settings import load_settings, validate
-from lwcbench.inputs.sources import Manifest
 from lwcbench.run import Selection, Stages, find_implementations, make_plan
 from support import REPOSITORY
 

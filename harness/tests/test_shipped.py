@@ -84,7 +84,8 @@ def test_reproduces_the_long_vectors(shipped, shared, tmp_path):
 def test_an_export_builds_alone_and_is_clean_under_sanitizers(shipped, tmp_path):
     folder = export_folder(shipped, tmp_path)
     for name in ("exercise.c", "crypto_aead.h", "crypto_hash.h"):
-        shutil.copy(REPOSITORY / "harness" / "tests" / "fixtures" / name, folder)
+        if not (folder / name).exists():
+            shutil.copy(REPOSITORY / "harness" / "tests" / "fixtures" / name, folder)
     kind = "-DHASH" if shipped.operation is Operation.HASH else ""
     strict = "-std=c99 -Wall -Wextra -Werror"
     sanitizers = "-fsanitize=address,undefined -fno-sanitize-recover=all"

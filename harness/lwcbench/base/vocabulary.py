@@ -183,6 +183,7 @@ class Implementation:
     origin: str = ""  # set only to tell two folders with one ID apart
     locator: tuple[str, ...] = ()  # the command-line words that name this folder again
     description: str | None = "design.toml"  # of a core; None if the folder has only its sources
+    checkout: Path | None = None  # of git, around the tree; a manifest may name files in it
 
     @property
     def id(self) -> str:
@@ -195,6 +196,20 @@ def is_selected(identifier: str, only: Collection[str]) -> bool:
     return not only or any(fnmatchcase(identifier, glob) for glob in only)
 
 
+CXX_SUFFIXES = (".cc", ".cpp", ".cxx")
+COMPILED_SUFFIXES = (".c", ".s", ".S", *CXX_SUFFIXES)
+
+
+@dataclass(frozen=True)
+class Library:
+    """What a manifest adds to the build of its folder, by paths from there."""
+
+    units: tuple[str, ...] = ()
+    include: tuple[str, ...] = ()
+    defines: tuple[str, ...] = ()
+    archives: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by platform
+
+
 @dataclass(frozen=True)
 class Sources:
     """An implementation's files by their paths from its folder, with links resolved."""
@@ -205,6 +220,7 @@ class Sources:
     unreadable: Mapping[str, str] = field(default_factory=dict)  # path: why it is not in `files`
     cpu_features: tuple[str, ...] = ()  # those that it cannot run without
     notes: tuple[str, ...] = ()  # what was mended on the way
+    library: Library = field(default_factory=Library)
 
     @cached_property
     def digest(self) -> str:

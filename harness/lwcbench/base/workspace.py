@@ -14,6 +14,7 @@ BUNDLED_IMPLEMENTATIONS = _DATA / "implementations"
 BUNDLED_PLATFORMS = _DATA / "platforms"
 BUNDLED_VECTORS = _DATA / "vectors"
 BUNDLED_DOCS = _DATA / "docs"
+BUNDLED_LICENCE = _DATA / "LICENSE"
 BUNDLED_PUBLISHED_RUN = _DATA / "results" / "published" / "run.jsonl.gz"
 
 

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from lwcbench.base.errors import UserError
 from lwcbench.cli.options import JsonOption, WorkspaceOption, open_workspace
 
 
@@ -14,6 +15,10 @@ def new(
         str, typer.Argument(metavar="ID", help="Such as crypto_aead/mycipher/ref.")
     ],
     core: Annotated[bool, typer.Option("--core", help="A Verilog core, instead of C.")] = False,
+    wrap: Annotated[
+        Path | None,
+        typer.Option("--wrap", metavar="DIR", help="Call the library in DIR, where it lies."),
+    ] = None,
     out: Annotated[
         Path | None,
         typer.Option("--out", metavar="DIR", help="Default: the workspace's implementations/."),
@@ -23,10 +28,21 @@ def new(
 ) -> None:
     """Lay out a new cipher, implementation or core."""
     from lwcbench.cli import terminal
-    from lwcbench.run.scaffold import lay_out, next_steps
+    from lwcbench.run.scaffold import lay_out, next_steps, reaches
 
     root = out or open_workspace(workspace_root).implementations
-    skeleton = lay_out(identifier, root, is_core=core)
+    if wrap and core:
+        raise UserError("--wrap is for software; a core names its sources in design.toml")
+    if wrap and not wrap.is_dir():
+        raise UserError(f"--wrap takes a library's folder, and {wrap} is none")
+    if wrap and not reaches(root, wrap):
+        if out:
+            raise UserError(
+                f"a folder in {out} cannot take files from {wrap}; give --out a folder "
+                "that holds the library, or one in its git checkout"
+            )
+        root = wrap.absolute()
+    skeleton = lay_out(identifier, root, is_core=core, library=wrap)
     terminal.print_written(skeleton.folder, as_json=as_json)
     for line in next_steps(skeleton):
         print(terminal.printable(line), file=sys.stderr if as_json else sys.stdout)

@@ -67,7 +67,8 @@ class Constants(NamedTuple):
 
 def constants_in(sources: Sources) -> Constants:
     files = (content for name, content in sources.files.items() if _CODE.fullmatch(name))
-    return constants_of_text("\n".join(content.decode("latin-1") for content in files))
+    macros = (f"#define {macro.replace('=', ' ', 1)}" for macro in sources.library.defines)
+    return constants_of_text("\n".join([*macros, *(each.decode("latin-1") for each in files)]))
 
 
 def constants_of_text(source: str) -> Constants:

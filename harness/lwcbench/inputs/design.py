@@ -10,8 +10,8 @@ from lwcbench.base.errors import BuildError, UnsuitableError, UserError
 from lwcbench.base.vocabulary import Implementation, InputLimits, Operation, Sizes, Sources
 from lwcbench.inputs import hdl
 from lwcbench.inputs.descriptions import Builds, Description, Lwc, ParameterSet, read_description
+from lwcbench.inputs.file_reader import FileReader
 from lwcbench.inputs.settings import suggest, validate
-from lwcbench.inputs.sources import FileReader
 from lwcbench.system.cache import content_key
 
 DEFAULT_BUILD = "default"  # the one build of a core that lists none

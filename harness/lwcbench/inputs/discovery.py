@@ -90,6 +90,7 @@ def _below(path: Path, cache: Cache, passed_over: dict[Path, str]) -> Iterator[I
     # Inside an archive, the folders above its own say nothing.
     ceiling = top.parent if is_packed else None
     tree = top if is_packed else _tree_of(top)
+    checkout = None if is_packed else checkout_of(top)
     taken: set[str] = set()
     for marker in _markers(top, tree.resolve(), (), passed_over):
         folder = marker.parent
@@ -100,12 +101,12 @@ def _below(path: Path, cache: Cache, passed_over: dict[Path, str]) -> Iterator[I
             home = _operation_folder(folder)
             start = folder if not is_packed and home and home.parent == tree else given
             locator = _locator(implementation, start)
-            yield dataclasses.replace(implementation, locator=locator)
+            yield dataclasses.replace(implementation, locator=locator, checkout=checkout)
 
 
 def _described_by(file: Path, passed_over: dict[Path, str]) -> list[Implementation]:
     """A file that is named itself may take its sources from anywhere in its checkout."""
-    checkout = _nearest_holding(".git", file.parents)
+    checkout = checkout_of(file.parent)
     found = list(_identify(file, None, checkout or _tree_of(file.parent), passed_over))
     return [
         dataclasses.replace(
@@ -130,6 +131,10 @@ def _tree_of(folder: Path) -> Path:
         return above.parent
     package = _nearest_holding(_PACKAGE_FOLDER, [folder, *folder.parents[:3]])
     return package or (folder.parent if folder.parent.name == _VARIANTS_FOLDER else folder)
+
+
+def checkout_of(folder: Path) -> Path | None:
+    return _nearest_holding(".git", [folder, *folder.parents])
 
 
 def _nearest_holding(name: str, folders: Iterable[Path]) -> Path | None:

@@ -50,6 +50,7 @@ class Platform:
     processor: Processor | None  # None where cores run
     builds: dict[str, Build]
     sections: dict[str, Any]  # further tables, each checked by the module that reads it
+    ancestors: tuple[str, ...] = ()  # those that it extends, the nearest first
 
     def section(self, name: str, model: type[Model]) -> Model:
         return validate(model, self.sections.get(name, {}), f"{self.file} [{name}]")
@@ -87,7 +88,14 @@ def _load(name: str, files: dict[str, Path], settings: Settings) -> Platform:
         head.processor,
         head.builds | added,
         sections,
+        _ancestors(head.extends, files),
     )
+
+
+def _ancestors(parent: str | None, files: dict[str, Path]) -> tuple[str, ...]:
+    if parent is None:
+        return ()
+    return (parent, *_ancestors(read_toml(files[parent]).get("extends"), files))
 
 
 def _with_inherited(name: str, files: dict[str, Path], heirs: tuple[str, ...]) -> dict[str, Any]:

@@ -1,49 +1,16 @@
-"""Reads an implementation's files into memory, following links only within its tree."""
+"""Gathers the files of a software folder, and those that its manifest names."""
 
-import os
-import posixpath
-import re
 from collections.abc import Iterator
-from pathlib import Path
-
-from pydantic import NonNegativeInt, field_validator
 
 from lwcbench.base.errors import BuildError, UserError
 from lwcbench.base.vocabulary import Implementation, InputLimits, Sources
-from lwcbench.base.workspace import BUNDLED_IMPLEMENTATIONS
-from lwcbench.inputs import cpu_features, spelling
-from lwcbench.inputs.settings import TomlTable, read_toml, suggest, validate
+from lwcbench.inputs import spelling
+from lwcbench.inputs.file_reader import FileReader
+from lwcbench.inputs.library import add_library
+from lwcbench.inputs.manifest import MANIFEST, Manifest
+from lwcbench.inputs.settings import read_toml, validate
 
-MANIFEST = "implementation.toml"
 API = "api.h"
-_MOST_BYTES = 256 << 20
-# Nothing that a compiler reads; a stale object or a new KAT file must not change the source hash.
-_NOT_SOURCE = re.compile(r"\..*|LWC_\w*KAT\w*\.txt|.*\.(?:o|obj|a|so|exe|pdf|rsp|json|zip|gch)")
-_INCLUDE = re.compile(rb'#[ \t]*include[ \t]*"([^"\n\0]+)"')
-
-
-class Manifest(TomlTable):
-    common: tuple[str, ...] = ()  # paths below common/, laid out flat beside the folder's own files
-    libraries: tuple[str, ...] = ()
-    cpu_features: tuple[str, ...] = ()
-    max_message_bytes: NonNegativeInt | None = None
-    max_ad_bytes: NonNegativeInt | None = None
-
-    @field_validator("libraries")
-    @classmethod
-    def _plain_names(cls, names: tuple[str, ...]) -> tuple[str, ...]:
-        if not all(re.fullmatch(r"\w[\w+.-]*", name) for name in names):
-            raise ValueError("give library names such as crypto, without -l or a path")
-        return names
-
-    @field_validator("cpu_features")
-    @classmethod
-    def _known_features(cls, names: tuple[str, ...]) -> tuple[str, ...]:
-        for name in names:
-            if name not in cpu_features.MACROS:
-                hint = suggest(name.lower(), cpu_features.MACROS)
-                raise ValueError(f"no feature is called {name!r}; {hint}")
-        return tuple(dict.fromkeys(names))
 
 
 def load_sources(implementation: Implementation) -> Sources:
@@ -58,11 +25,18 @@ def load_sources(implementation: Implementation) -> Sources:
             raise BuildError(str(error)) from error
     for name in manifest.common:
         reader.add_common(name)
+    library = add_library(reader, manifest, implementation.checkout)
     reader.add_outer_includes()
     notes = tuple(_respell(reader.files))
     limits = InputLimits(manifest.max_message_bytes, manifest.max_ad_bytes)
     return Sources(
-        reader.files, manifest.libraries, limits, reader.unreadable, manifest.cpu_features, notes
+        reader.files,
+        manifest.libraries,
+        limits,
+        reader.unreadable,
+        manifest.cpu_features,
+        notes,
+        library,
     )
 
 
@@ -74,83 +48,3 @@ def _respell(files: dict[str, bytes]) -> Iterator[str]:
     for path, (meant, content) in sorted(spelling.forwarding_headers(files).items()):
         files[path] = content
         yield f"{meant} was taken for {path}, which is included, as it would be on Windows"
-
-
-class FileReader:
-    """Collects files, and the reason for each one that it cannot have."""
-
-    def __init__(self, implementation: Implementation) -> None:
-        self.folder = implementation.folder
-        self.allowed = [implementation.tree.resolve(), implementation.folder.resolve()]
-        self.files: dict[str, bytes] = {}
-        self.unreadable: dict[str, str] = {}
-        self._bytes = 0
-        self._common_roots: list[Path] = []
-
-    def add(self, name: str, path: Path) -> None:
-        real = Path(os.path.realpath(path))
-        if not self._is_allowed(real):
-            self.unreadable[name] = "leads out of the named tree"
-        elif not real.is_file():
-            is_link = path.is_symlink()
-            self.unreadable[name] = (
-                f"is a dangling link to {path.readlink()}" if is_link else "is missing"
-            )
-        else:
-            self._bytes += real.stat().st_size
-            if self._bytes > _MOST_BYTES:
-                raise BuildError("the folder holds more than 256 MiB, which is the limit")
-            try:
-                self.files[name] = real.read_bytes()
-            except OSError as error:
-                self.unreadable[name] = f"cannot be read: {error.strerror}"
-
-    def add_folder(self, folder: Path, prefix: str = "", ancestors: tuple[Path, ...] = ()) -> None:
-        real = folder.resolve()
-        if real in ancestors or not self._is_allowed(real):
-            return
-        try:
-            paths = sorted(folder.iterdir())
-        except OSError as error:
-            self.unreadable[prefix or "."] = f"cannot be read: {error.strerror}"
-            return
-        for path in paths:
-            if _NOT_SOURCE.fullmatch(path.name):
-                continue
-            if path.is_dir():
-                self.add_folder(path, f"{prefix}{path.name}/", (*ancestors, real))
-            else:
-                self.add(prefix + path.name, path)
-
-    def add_common(self, name: str) -> None:
-        """From the tree's own common/ folder, or else from the bundled one."""
-        if not self._common_roots:
-            parents = (each for each in self.folder.parents if self._is_allowed(each.resolve()))
-            roots = [parent / "common" for parent in (*parents, BUNDLED_IMPLEMENTATIONS)]
-            self._common_roots = [root for root in roots if root.is_dir()]
-            self.allowed.append(roots[-1])
-        path = next((root / name for root in self._common_roots if (root / name).is_file()), None)
-        if path is None:
-            raise BuildError(f"{MANIFEST} names {name}, which is not in common/")
-        # A file of the folder's own stands in for the common one.
-        if path.name not in self.files:
-            self.add(path.name, path)
-
-    def add_outer_includes(self) -> None:
-        """Files outside the folder that its sources include by a relative path."""
-        pending = list(self.files)
-        while pending:
-            name = pending.pop()
-            for included in _INCLUDE.findall(self.files[name]):
-                spelled = os.fsdecode(included).replace("\\", "/")
-                sought = posixpath.normpath(posixpath.join(posixpath.dirname(name), spelled))
-                if not sought.startswith("../") or sought in self.files:
-                    continue
-                wanted = spelling.find_on_disk(self.folder.resolve(), sought)
-                if wanted and wanted not in self.files:
-                    self.add(wanted, self.folder.resolve() / wanted)
-                    pending += [wanted] if wanted in self.files else []
-
-    def _is_allowed(self, real: Path) -> bool:
-        # Quicker than is_relative_to, and asked for each file of each job.
-        return any(real.parts[: len(root.parts)] == root.parts for root in self.allowed)

@@ -2,20 +2,25 @@
 
 import itertools
 import posixpath
+import shlex
 from collections.abc import Mapping
 from pathlib import Path
+from string import Template
+
+import tomlkit
+from tomlkit.items import Array
 
 from lwcbench.base.errors import JobError, UserError
-from lwcbench.base.vocabulary import Implementation
-from lwcbench.base.workspace import Workspace
-from lwcbench.building.software import Toolchain, suitability
+from lwcbench.base.vocabulary import COMPILED_SUFFIXES, CXX_SUFFIXES, Implementation, Sources
+from lwcbench.base.workspace import BUNDLED_IMPLEMENTATIONS, BUNDLED_LICENCE, Workspace
+from lwcbench.building.software import Toolchain, suitability, supercop
 from lwcbench.checks import answer_kat
 from lwcbench.inputs import load_sources
 from lwcbench.inputs.descriptions import DESCRIPTION
 from lwcbench.inputs.design import load_design
+from lwcbench.inputs.manifest import MANIFEST
 from lwcbench.inputs.platforms import load_platforms
-from lwcbench.inputs.settings import load_settings
-from lwcbench.inputs.sources import MANIFEST
+from lwcbench.inputs.settings import load_settings, read_toml
 from lwcbench.inputs.vectors.files import format_kat
 from lwcbench.run.stages.oracle import native_platform
 from lwcbench.run.stages.references import catalogue_limits
@@ -24,16 +29,43 @@ from lwcbench.system.cache import Cache
 from lwcbench.targets.backends import processor_backend
 from lwcbench.targets.processor import Recipe
 
+_LONGEST_LINE = 80
+
 
 def export_folder(implementation: Implementation, out: Path) -> Path:
     """`out`/ID, with what it takes from common/ laid flat beside its own files."""
+    folder = out / implementation.id
     try:
-        files = (
-            _flat_core(implementation) if implementation.is_core else _flat_software(implementation)
-        )
+        if implementation.is_core:
+            files, extras = _flat_core(implementation), {}
+        else:
+            sources = load_sources(implementation)
+            files, extras = (
+                _flat_software(implementation, sources),
+                _extras(implementation, sources),
+            )
     except JobError as error:
         raise UserError(f"{implementation.id}: {error.reason}") from error
-    return write_new_folder(out / implementation.id, files)
+    if implementation.folder.is_relative_to(BUNDLED_IMPLEMENTATIONS):
+        extras[BUNDLED_LICENCE.name] = BUNDLED_LICENCE.read_bytes()
+    if _says_the_same(folder / MANIFEST, files.get(MANIFEST)):
+        del files[MANIFEST]
+    # The user may have put a header of their own beside an earlier export.
+    lacking = {name: content for name, content in extras.items() if not (folder / name).exists()}
+    return write_new_folder(folder, lacking | files)
+
+
+def _says_the_same(path: Path, manifest: bytes | None) -> bool:
+    """However it is quoted."""
+    return bool(manifest and path.is_file() and read_toml(path) == tomlkit.parse(manifest).unwrap())
+
+
+def manifest_text(values: Mapping[str, object]) -> str:
+    document = tomlkit.parse(tomlkit.dumps(values))
+    for value in document.values():
+        if isinstance(value, Array):
+            value.multiline(len(value.as_string()) > _LONGEST_LINE)
+    return document.as_string()
 
 
 def write_new_folder(folder: Path, files: Mapping[str, bytes]) -> Path:
@@ -58,7 +90,7 @@ def generate_kat(
         sources, backend = load_sources(implementation), processor_backend(host)
         toolchain = Toolchain.of(host, next(iter(host.builds)))
         tools.require([toolchain.cc, *backend.tools(host)])
-        suitability.check_markers(sources, toolchain.processor)
+        suitability.check_markers(sources, host)
         suitability.check_cpu_features(sources, toolchain)
         recipe = Recipe(
             sources, implementation.operation, implementation.primitive, host, toolchain
@@ -77,17 +109,47 @@ def generate_kat(
     return path, earlier
 
 
-def _flat_software(implementation: Implementation) -> dict[str, bytes]:
-    sources = load_sources(implementation)
+def _flat_software(implementation: Implementation, sources: Sources) -> dict[str, bytes]:
     if outer := [name for name in sources.files if name.startswith("../")]:
         raise UserError(f"{implementation.id} includes {outer[0]}, from outside its folder")
     files = {name: content for name, content in sources.files.items() if name != MANIFEST}
-    kept = [
-        f"{name} = {limit}" for name, limit in vars(sources.limits).items() if limit is not None
+    library = sources.library
+    kept = {name: limit for name, limit in vars(sources.limits).items() if limit is not None}
+    lists = {
+        "libraries": sources.libraries,
+        "cpu_features": sources.cpu_features,
+        "sources": library.units,
+        "include": library.include,
+        "defines": library.defines,
+        "archives": library.archives,
+    }
+    kept |= {name: value for name, value in lists.items() if value}
+    return files | ({MANIFEST: manifest_text(kept).encode()} if kept else {})
+
+
+def _extras(implementation: Implementation, sources: Sources) -> dict[str, bytes]:
+    """What a harness would supply: the header, and a program that calls the code."""
+    operation, library = implementation.operation, sources.library
+    own = {posixpath.splitext(name)[1] for name in sources.files if "/" not in name} | {".c"}
+    words = [
+        *(f"-I{path}" for path in library.include),
+        *(f"-D{macro}" for macro in library.defines),
+        *library.units,
+        *(f"-l{name}" for name in sources.libraries),
     ]
-    kept += [f"libraries = {list(sources.libraries)}"] if sources.libraries else []
-    kept += [f"cpu_features = {list(sources.cpu_features)}"] if sources.cpu_features else []
-    return files | ({MANIFEST: "\n".join([*kept, ""]).encode()} if kept else {})
+    command = " ".join(
+        [
+            "cc -O2" + " -march=native" * bool(sources.cpu_features),
+            *(f"*{suffix}" for suffix in COMPILED_SUFFIXES if suffix in own),
+            *map(shlex.quote, words),
+            "-lstdc++ -o example" if own & set(CXX_SUFFIXES) else "-o example",
+        ]
+    )
+    template = Template((Path(__file__).with_name("examples") / f"{operation}.c").read_text())
+    return {
+        f"{operation}.h": supercop.plain_header(operation).encode(),
+        "example.c": template.substitute(command=command.replace("*/", "*\\/")).encode(),
+    }
 
 
 def _flat_core(implementation: Implementation) -> dict[str, bytes]:

@@ -12,9 +12,13 @@ from lwcbench.base.errors import UserError
 from lwcbench.base.vocabulary import Operation, Sizes
 from lwcbench.base.workspace import BUNDLED_DOCS, BUNDLED_IMPLEMENTATIONS
 from lwcbench.inputs import parse_id
+from lwcbench.inputs.discovery import checkout_of
+from lwcbench.inputs.manifest import MANIFEST
 from lwcbench.inputs.vectors.catalogue import all_digests, digests_for
+from lwcbench.run import wrapping
 from lwcbench.run.export import write_new_folder
 
+_SHOWN_HEADERS = 6
 _USUAL_SIZES = Sizes(key=16, nonce=16, expansion=16, digest=32)
 
 
@@ -24,9 +28,16 @@ class Skeleton(NamedTuple):
     primitive_folder: Path
     folder: Path
     is_core: bool
+    headers: list[str] | None = None  # of the library that it wraps
 
 
-def lay_out(identifier: str, root: Path, *, is_core: bool) -> Skeleton:
+def reaches(root: Path, library: Path) -> bool:
+    """Whether a manifest in the tree `root` may name the library's files."""
+    tops = (root, checkout_of(root.absolute()))
+    return any(top and library.resolve().is_relative_to(top.resolve()) for top in tops)
+
+
+def lay_out(identifier: str, root: Path, *, is_core: bool, library: Path | None = None) -> Skeleton:
     operation, primitive, name = parse_id(identifier)
     if not re.fullmatch(r"[\w.+/-]+", f"{primitive}/{name}", re.ASCII):
         raise UserError(f"{identifier}: use letters, digits and . + - _ in a name")
@@ -43,8 +54,12 @@ def lay_out(identifier: str, root: Path, *, is_core: bool) -> Skeleton:
         path.name: Template(path.read_text()).substitute(values).encode()
         for path in sorted(skeleton.iterdir())
     }
+    headers = None
+    if library:
+        manifest, headers = wrapping.draft(library, folder)
+        files[MANIFEST] = manifest.encode()
     write_new_folder(folder, files)
-    return Skeleton(operation, primitive, root / operation / primitive, folder, is_core)
+    return Skeleton(operation, primitive, root / operation / primitive, folder, is_core, headers)
 
 
 def next_steps(skeleton: Skeleton) -> list[str]:
@@ -63,7 +78,7 @@ def next_steps(skeleton: Skeleton) -> list[str]:
 
 
 def _steps(skeleton: Skeleton) -> Iterator[str]:
-    operation, primitive, primitive_folder, folder, is_core = skeleton
+    operation, primitive, primitive_folder, folder, is_core, headers = skeleton
     is_known, reference = bool(digests_for(operation, primitive)), _reference(skeleton)
     if not is_known:
         sizes = "design.toml" if is_core else "api.h"
@@ -75,7 +90,15 @@ def _steps(skeleton: Skeleton) -> Iterator[str]:
         )
     else:
         (code,) = folder.glob("*.c")
-        yield f"Fill in the parts marked TODO in {code.name}."
+        if headers is None:
+            yield f"Fill in the parts marked TODO in {code.name}."
+        else:
+            yield f"Look over the sources in {MANIFEST}: all are compiled, on every platform."
+            some = ", ".join(headers[:_SHOWN_HEADERS]) + ", ..." * (len(headers) > _SHOWN_HEADERS)
+            yield (
+                f"In {code.name}, include the library's header{f' ({some})' if some else ''}, "
+                "and call it at each TODO. Pass on what it returns, and leave its output as it is."
+            )
     if not is_known and not reference:
         make = (
             f"write the cipher in C first: lwcbench new {operation}/{primitive}/ref"

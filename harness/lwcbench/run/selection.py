@@ -80,6 +80,7 @@ def find_implementations(workspace: Workspace, selection: Selection) -> Discover
         raise UserError(
             f"nothing to check: no folder in {', '.join(map(str, paths))} "
             f"holds an api.h or a design.toml, a Xeda file or a source_list.txt{hints}. "
+            "For a library, `lwcbench new ID --wrap DIR` writes a folder that calls it. "
             "A folder of Verilog or VHDL alone needs --as ID"
         )
     if selection.only:

@@ -23,7 +23,7 @@ def settle(jobs: Sequence[Job], options: Options) -> dict[JobKey, JobResult]:
         for job in group:
             toolchain = Toolchain.of(job.platform, job.build)
             try:
-                suitability.check_markers(sources, toolchain.processor)
+                suitability.check_markers(sources, job.platform)
             except UnsuitableError as error:
                 result = settled[job.key] = blank_result(job, options)
                 result.verdict.source_hash, result.verdict.flags = sources.digest, toolchain.line

@@ -108,7 +108,8 @@ class HostTarget(ProcessorTarget):
 
     def follow_branches(self) -> None:
         """From now on, in every call that is run plainly."""
-        self._reach = Reach(self.flow, self.places)
+        # The share of an adapter's branches would pass for that of the archive behind it.
+        self._reach = None if self.recipe.archives else Reach(self.flow, self.places)
 
     def stop_following_branches(self) -> Branches | None:
         reach, self._reach = self._reach, None

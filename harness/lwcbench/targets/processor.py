@@ -12,9 +12,8 @@ from typing import ClassVar, NamedTuple
 from lwcbench.base.errors import BuildError, HangError, MachineError, UnsuitableError
 from lwcbench.base.vocabulary import Operation, Sizes, Sources
 from lwcbench.base.workspace import NATIVE
-from lwcbench.building.software import Program, Runtime, Toolchain, build_program
+from lwcbench.building.software import Program, Runtime, Toolchain, build_program, suitability
 from lwcbench.building.software.places import Places
-from lwcbench.building.software.suitability import machine_specific_code
 from lwcbench.inputs.platforms import Platform
 from lwcbench.operations import APIS, wire
 from lwcbench.operations.calls import Fault, FaultKind, Reply, Request, Trespass
@@ -43,6 +42,11 @@ class Recipe:
     primitive: str
     platform: Platform
     toolchain: Toolchain
+
+    @property
+    def archives(self) -> tuple[str, ...]:
+        """The prebuilt ones among the sources that are linked on this platform."""
+        return suitability.archives_for(self.sources, self.platform) or ()
 
 
 class FaultRecord(NamedTuple):
@@ -131,7 +135,13 @@ class ProcessorTarget(Target):
         recipe = self.recipe
         runtime = self.runtime(toolchain)
         return build_program(
-            recipe.sources, recipe.operation, recipe.primitive, toolchain, runtime, self.cache
+            recipe.sources,
+            recipe.archives,
+            recipe.operation,
+            recipe.primitive,
+            toolchain,
+            runtime,
+            self.cache,
         )
 
     def run(self, requests: Sequence[Request], patience: float) -> list[Reply]:
@@ -176,7 +186,7 @@ class ProcessorTarget(Target):
 
     def unknown_instruction(self, description: str) -> Fault:
         """Plain C gets one only by jumping into the wild."""
-        deliberate = machine_specific_code(self.recipe.sources)
+        deliberate = self.recipe.archives or suitability.machine_specific_code(self.recipe.sources)
         return Fault(FaultKind.UNKNOWN_INSTRUCTION if deliberate else FaultKind.CRASH, description)
 
     def _server(self, command: Command, limits: Limits, blanked: Sequence[Path]) -> Server:

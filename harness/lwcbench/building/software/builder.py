@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lwcbench.base.errors import BuildError, UnsuitableError
-from lwcbench.base.vocabulary import Operation, Sources
+from lwcbench.base.vocabulary import COMPILED_SUFFIXES, CXX_SUFFIXES, Operation, Sources
 from lwcbench.base.workspace import NATIVE
 from lwcbench.building.software import definitions, eras, nist, suitability, supercop
 from lwcbench.building.software.program import Program, Runtime
@@ -21,12 +21,13 @@ from lwcbench.system.cache import Cache, content_key
 from lwcbench.system.own_code import code_digest, driver_digest
 from lwcbench.system.scratch import scratch_folder
 
-_CXX_SUFFIXES = (".cc", ".cpp", ".cxx")
-_COMPILED_SUFFIXES = (".c", ".s", ".S", *_CXX_SUFFIXES)
 _NOT_THE_CIPHER = re.compile(rf"genkat_\w+\.c|{nist.GLUE.pattern}")
 # What goes wrong in api.h once SUPERCOP's header has brought in a copy of it.
 _MORE_THAN_SIZES = re.compile(rb"#\s*(?:if|include)|[;{]")
 _UNDEFINED = re.compile(r"undefined reference to `(\w+)'")
+_NEEDS_CXX = re.compile(
+    r"undefined reference to `(?:std::|operator |__cxa_|__gxx_|vtable for __cxx)"
+)
 # The rules here and in `suitability` go by GNU ld's words.
 _LLD_WORDING = {
     r"undefined symbol: (\w+)": r"undefined reference to `\1'",
@@ -56,6 +57,7 @@ class _StepFailedError(Exception):
 
 def build_program(
     sources: Sources,
+    archives: tuple[str, ...],
     operation: Operation,
     primitive: str,
     toolchain: Toolchain,
@@ -65,14 +67,20 @@ def build_program(
     """Raises BuildError or UnsuitableError if there is none to be had."""
 
     def fill(folder: Path) -> None:
-        blank = Program(folder, operation, toolchain, libraries=sources.libraries)
+        blank = Program(folder, operation, toolchain, len(archives), libraries=sources.libraries)
+        for path, name in zip(blank.prebuilt, archives, strict=True):
+            path.parent.mkdir()
+            path.write_bytes(sources.files[name])
         program = _Builder(sources, primitive, runtime).build(blank)
-        facts = [program.is_cxx, program.libraries, program.link_flags, program.notes]
+        prebuilt = [
+            f"{name} is prebuilt, so the build's flags do not apply to it" for name in archives
+        ]
+        facts = [program.is_cxx, program.libraries, program.link_flags, [*program.notes, *prebuilt]]
         (folder / "program.json").write_text(json.dumps(facts))
 
     key = content_key(
         sources.digest,
-        sources.libraries,
+        (sources.libraries, sources.library, archives),
         operation,
         primitive,
         toolchain.identity,
@@ -82,7 +90,14 @@ def build_program(
     folder = cache.folder("programs", key, fill)
     is_cxx, libraries, link_flags, notes = json.loads((folder / "program.json").read_text())
     return Program(
-        folder, operation, toolchain, is_cxx, tuple(libraries), tuple(link_flags), tuple(notes)
+        folder,
+        operation,
+        toolchain,
+        len(archives),
+        is_cxx,
+        tuple(libraries),
+        tuple(link_flags),
+        tuple(notes),
     )
 
 
@@ -93,7 +108,7 @@ def builder_digest() -> str:
 
 
 def _has_cxx(names: Iterable[str]) -> bool:
-    return any(name.endswith(_CXX_SUFFIXES) for name in names)
+    return any(name.endswith(CXX_SUFFIXES) for name in names)
 
 
 class _Builder:
@@ -107,10 +122,11 @@ class _Builder:
             name
             for name in sources.files
             if "/" not in name
-            and name.endswith(_COMPILED_SUFFIXES)
+            and name.endswith(COMPILED_SUFFIXES)
             and not name.startswith("._")
             and not _NOT_THE_CIPHER.fullmatch(name)
         )
+        self.units += [name for name in sources.library.units if name not in self.units]
 
     def build(self, blank: Program) -> Program:
         for reading in self._readings(blank.operation):
@@ -163,6 +179,8 @@ class _Builder:
             *supercop.macros(program.operation),
             # Not -I: a submission's own endian.h must not stand in for the system's.
             *(word for path in search for word in ("-iquote", path, "-idirafter", path)),
+            *(f"-I./{path}" for path in self.sources.library.include),
+            *(f"-D{macro}" for macro in self.sources.library.defines),
             f"{prefix_map_option(program.toolchain.cc)}={folder}=.",
             "-Dmain=lwc_submitted_main",
             *self.runtime.compile_flags,
@@ -174,7 +192,7 @@ class _Builder:
 
         def compile_one(source: str | Path, output: Path, *extra: str) -> process.Outcome:
             suffix = Path(source).suffix
-            cxx = suffix in _CXX_SUFFIXES or (reading.all_as_cxx and suffix == ".c")
+            cxx = suffix in CXX_SUFFIXES or (reading.all_as_cxx and suffix == ".c")
             command = [*program.toolchain.command(cxx=cxx), *flags, *extra]
             command += ["-x", "c"] if suffix == ".C" else []
             added: list[str] = []
@@ -192,7 +210,7 @@ class _Builder:
         standalone: dict[Path, str] = {}  # the files that no other includes, by their objects
         units = [*self.units, *reading.more_units]
         for index, name in enumerate(units):
-            output = scratch / f"{index}-{re.sub(r'[^A-Za-z0-9_]', '_', name)}.o"
+            output = scratch / f"{index}-{re.sub(r'[^A-Za-z0-9_]', '_', Path(name).name)}.o"
             if (outcome := compile_one(f"./{name}", output)).ok:
                 objects.append(output)
                 standalone |= {} if self._is_included(name) else {output: name}
@@ -250,9 +268,9 @@ class _Builder:
         return ""
 
     def _is_included(self, name: str) -> bool:
-        included = re.compile(
-            rb'#\s*include\s*["<](?:\./)?%s[">]' % re.escape(name.encode(errors="replace"))
-        )
+        folders = rb'(?:[^">\n]*/)?' if name in self.sources.library.units else rb"(?:\./)?"
+        own = re.escape(Path(name).name.encode(errors="replace"))
+        included = re.compile(rb'#\s*include\s*["<]%s%s[">]' % (folders, own))
         return any(included.search(other) for other in self.sources.files.values())
 
     def _is_dispensable(self, name: str, operation: Operation) -> bool:
@@ -277,6 +295,8 @@ class _Builder:
             # Assembly with absolute addresses, from before executables were relocatable.
             flags = (*program.link_flags, "-no-pie")
             outcome = attempt(program := dataclasses.replace(program, link_flags=flags))
+        if program.prebuilt and _NEEDS_CXX.search(outcome.output) and not outcome.ok:
+            outcome = attempt(program := dataclasses.replace(program, is_cxx=True))
         if "undefined reference" in outcome.output and not outcome.ok:
             for library in program.toolchain.processor.libraries:
                 candidate = dataclasses.replace(program, libraries=(*program.libraries, library))

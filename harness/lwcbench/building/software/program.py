@@ -26,6 +26,7 @@ class Program:
     folder: Path
     operation: Operation
     toolchain: Toolchain
+    prebuilt_count: int = 0
     is_cxx: bool = False
     libraries: tuple[str, ...] = ()  # shared libraries that it calls
     link_flags: tuple[str, ...] = ()  # those that these objects cannot be linked without
@@ -34,6 +35,11 @@ class Program:
     @property
     def driver(self) -> Path:
         return self.folder / "driver"
+
+    @property
+    def prebuilt(self) -> list[Path]:
+        """Each has the name by which footprint.ld knows the implementation's own code."""
+        return [self.folder / f"prebuilt-{n}" / "library.a" for n in range(self.prebuilt_count)]
 
     @property
     def log(self) -> str:
@@ -49,7 +55,10 @@ class Program:
             self.folder / "binding.o",
             *self.link_flags,
             # In an archive, a member that nothing refers to, such as a self-test, is left out.
+            "-Wl,--start-group",
             self.folder / "library.a",
+            *self.prebuilt,
+            "-Wl,--end-group",
             "-Wl,--gc-sections",
             *flags,
             *(f"-l{name}" for name in (*self.libraries, "m")),

@@ -7,7 +7,7 @@ from lwcbench.base.errors import BuildError, JobError, UnsuitableError
 from lwcbench.base.vocabulary import Sources
 from lwcbench.building.software.toolchain import Log, Toolchain
 from lwcbench.inputs import cpu_features
-from lwcbench.inputs.platforms import Processor
+from lwcbench.inputs.platforms import Platform, Processor
 from lwcbench.system import tools
 from lwcbench.system.scratch import scratch_folder
 
@@ -70,8 +70,18 @@ _INCIDENTAL = re.compile(
 )
 
 
-def check_markers(sources: Sources, processor: Processor) -> None:
-    """Raises if the folder itself says that it is not for this processor."""
+def archives_for(sources: Sources, platform: Platform) -> tuple[str, ...] | None:
+    """A board takes those of the platform that it extends. None if the manifest has no word."""
+    listed, names = sources.library.archives, (platform.name, *platform.ancestors)
+    return next((listed[name] for name in names if name in listed), None)
+
+
+def check_markers(sources: Sources, platform: Platform) -> None:
+    """Raises if the folder itself says that it is not for this platform."""
+    processor = platform.processor
+    assert processor
+    if sources.library.archives and archives_for(sources, platform) is None:
+        raise UnsuitableError(f"it has archives only for {', '.join(sources.library.archives)}")
     if "Cargo.toml" in sources.files:
         raise UnsuitableError("it is a Rust crate; only C, C++ and assembly are built")
     if (listed := sources.files.get("architectures")) is not None:

@@ -85,6 +85,11 @@ def operation_headers(operation: Operation, primitive: str, api: bytes) -> dict[
     return {name: text.encode("latin-1") for name, text in headers.items()}
 
 
+def plain_header(operation: Operation) -> str:
+    """Prototypes only, for a folder that is built without any harness."""
+    return _guarded(operation, _declarations(_prototypes(operation)))
+
+
 def _prototypes(operation: Operation) -> dict[str, tuple[str, ...]]:
     return {each.symbol: ("int", *each.types) for each in APIS[operation].entry_points}
 

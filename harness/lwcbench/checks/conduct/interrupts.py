@@ -31,8 +31,9 @@ _LEAST_SECONDS = 30
 def _check(subject: Subject, result: Result) -> None:
     guarded = subject.known.answers.values()
     result.cover(Rule.CALLING_CONVENTION, Sample(len(guarded), len(guarded)))
+    recipe = subject.target_as(ProcessorTarget).recipe
     # No compiler keeps anything there.
-    if not has_assembly(subject.target_as(ProcessorTarget).recipe.sources):
+    if not recipe.archives and not has_assembly(recipe.sources):
         for answer in guarded:
             result.reach(answer.inputs.shape)
     elif not result.has(Rule.CALLING_CONVENTION):

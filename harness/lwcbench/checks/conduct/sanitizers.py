@@ -26,6 +26,10 @@ _UNALIGNED = bytes([1] * 6)
 def _check(subject: Subject, result: Result) -> None:
     requests, sample = _requests(subject, result)
     plain = subject.target_as(HostTarget)
+    if plain.recipe.archives:
+        for rule in _RULES:
+            result.cover(rule, Sample(len(requests), 0, "a prebuilt archive has no sanitizers"))
+        return
     try:
         target = SanitizedTarget(plain.recipe, plain.cache)
     except (BuildError, UnsuitableError, TimeLimitError) as error:

@@ -45,6 +45,7 @@ class Software(Product):
         return (
             (own_code("software"), support_digest()),
             (sources.digest, sources.unreadable, recipe.operation, recipe.primitive),
+            (sources.library, recipe.archives),
             toolchain.identity,
             platform.backend,
             {name: table for name, table in platform.sections.items() if name not in apart},
@@ -61,7 +62,7 @@ class Software(Product):
         return {"flags": self.recipe.toolchain.line}
 
     def require_suitable(self) -> None:
-        suitability.check_markers(self.sources, self.recipe.toolchain.processor)
+        suitability.check_markers(self.sources, self.recipe.platform)
         suitability.check_cpu_features(self.sources, self.recipe.toolchain)
 
     def build(self) -> Built:

@@ -1,0 +1,125 @@
+"""Reads the library that a manifest names, from where it lies."""
+
+import itertools
+import os
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from lwcbench.base.errors import BuildError
+from lwcbench.base.vocabulary import COMPILED_SUFFIXES, Library
+from lwcbench.inputs import spelling
+from lwcbench.inputs.file_reader import FileReader
+from lwcbench.inputs.manifest import MANIFEST, Manifest
+
+HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".i", ".def", ".macros")
+_INCLUDE = re.compile(rb'(?:#[ \t]*include|\.include|\.incbin)[ \t]*["<]([^">\n\0]+)[">]')
+_INCLUDE_BY_MACRO = re.compile(rb"^[ \t]*#[ \t]*include[ \t]+\w", re.MULTILINE)
+_WILDCARD = re.compile(r"[*?[]")
+_ARCHIVE_MARK = b"!<arch>\n"
+
+
+def add_library(reader: FileReader, manifest: Manifest, checkout: Path | None) -> Library:
+    """Only headers that are included are read, so that no other changes the source hash."""
+    if not (manifest.sources or manifest.include or manifest.archives):
+        return Library(defines=manifest.defines)
+    reader.allowed += [checkout.resolve()] if checkout else []
+    units = [name for pattern in manifest.sources for name in _add_units(reader, pattern)]
+    include = tuple(_folder(reader, written) for written in manifest.include)
+    _add_included(reader, include)
+    archives = {
+        platform: tuple(_add_archive(reader, written) for written in paths)
+        for platform, paths in manifest.archives.items()
+    }
+    return Library(tuple(dict.fromkeys(units)), include, manifest.defines, archives)
+
+
+def included_names(content: bytes) -> list[str]:
+    return [os.fsdecode(name).replace("\\", "/") for name in _INCLUDE.findall(content)]
+
+
+def _name_of(reader: FileReader, path: str | Path) -> str:
+    home = reader.folder.resolve()
+    return posixpath.relpath(home / path, home)
+
+
+def _reachable(reader: FileReader, path: str, written: str) -> Path:
+    place = reader.folder.resolve() / _name_of(reader, path)
+    if not reader.is_allowed(Path(os.path.realpath(place))):
+        raise BuildError(
+            f"{MANIFEST} names {written}, which lies outside the named tree and its git checkout; "
+            "name a PATH that holds both"
+        )
+    return place
+
+
+def _add(reader: FileReader, path: Path) -> str:
+    if (name := _name_of(reader, path)) not in reader.files:
+        reader.add(name, path)
+    if name not in reader.files:
+        raise BuildError(f"{MANIFEST} names {name}, which {reader.unreadable[name]}")
+    return name
+
+
+def _add_units(reader: FileReader, pattern: str) -> list[str]:
+    parts = pattern.split("/")
+    if not os.path.lexists(reader.folder / pattern):
+        fixed = list(itertools.takewhile(lambda part: not _WILDCARD.search(part), parts))
+    else:
+        fixed = parts
+    start = _reachable(reader, "/".join([*fixed, "."]), pattern)
+    rest = parts[len(fixed) :]
+    if any(part == ".." or ("**" in part and part != "**") for part in rest):
+        raise BuildError(f"{MANIFEST} names {pattern}, which is no pattern; write src/**/*.c, say")
+    found = [
+        path
+        for path in (sorted(start.glob("/".join(rest))) if rest else [start])
+        if path.name.endswith(COMPILED_SUFFIXES)
+        and not any(part.startswith(".") for part in path.relative_to(start).parts)
+    ]
+    if not found:
+        raise BuildError(f"{MANIFEST} names {pattern}, which matches no C, C++ or assembly file")
+    return [_add(reader, path) for path in found]
+
+
+def _folder(reader: FileReader, written: str) -> str:
+    if not os.path.isdir(_reachable(reader, written, written)):  # noqa: PTH112
+        raise BuildError(f"{MANIFEST} names {written} under include, which is no folder")
+    return _name_of(reader, written)
+
+
+def _add_archive(reader: FileReader, written: str) -> str:
+    name = _add(reader, _reachable(reader, written, written))
+    if not reader.files[name].startswith(_ARCHIVE_MARK):
+        raise BuildError(
+            f"{MANIFEST} names {written} under archives, which is no static library "
+            "that holds its own objects"
+        )
+    return name
+
+
+def _add_included(reader: FileReader, include: Sequence[str]) -> None:
+    home, pending = reader.folder.resolve(), list(reader.files)
+    tried = set(pending)
+    while pending:
+        name = pending.pop()
+        for sought in _sought_by(name, reader.files[name], home, include):
+            if sought in tried:
+                continue
+            tried.add(sought)
+            if (found := spelling.find_on_disk(home, sought)) and found not in reader.files:
+                reader.add(found, home / found)
+                pending += [found] if found in reader.files else []
+
+
+def _sought_by(name: str, content: bytes, home: Path, include: Sequence[str]) -> Iterator[str]:
+    """Every path at which a compiler may look for a file on this one's behalf."""
+    own = posixpath.dirname(name)
+    folders = dict.fromkeys((own, *include))
+    for included in included_names(content):
+        if not posixpath.isabs(included):
+            yield from (posixpath.normpath(posixpath.join(each, included)) for each in folders)
+    if _INCLUDE_BY_MACRO.search(content):
+        headers = (path for each in folders for path in sorted((home / each).rglob("*")))
+        yield from (posixpath.relpath(p, home) for p in headers if p.suffix in HEADER_SUFFIXES)
