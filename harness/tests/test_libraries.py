@@ -112,6 +112,19 @@ def test_a_finding_names_the_librarys_line_and_a_macro_reaches_it(tmp_path):
     assert "(duplex.c:" in verdict.findings[0].message
 
 
+def test_a_file_that_lacks_a_header_matters_only_if_it_is_called(tmp_path):
+    root = library_in(tmp_path / "lib")
+    write(root / "src/port.c", "#include <rtos.h>\nint port(void) { return 0; }")
+    verdict = verdict_on(folder := wrapped(root), tmp_path, depth=Depth.QUICK)
+    assert verdict.status == "pass"
+    assert (
+        "../../../src/port.c was left out: it lacks rtos.h, and nothing calls it" in verdict.notes
+    )
+    calling = ADAPTER.replace("return seal", "int port(void); return port() + seal")
+    write(folder / "encrypt.c", calling)
+    assert "rtos.h: No such file" in verdict_on(folder, tmp_path, depth=Depth.QUICK).reason
+
+
 def test_only_what_is_included_changes_the_source_hash(tmp_path):
     folder = wrapped(root := library_in(tmp_path / "lib"))
     first = sources_of(folder, tmp_path).digest

@@ -184,6 +184,7 @@ class Implementation:
     locator: tuple[str, ...] = ()  # the command-line words that name this folder again
     description: str | None = "design.toml"  # of a core; None if the folder has only its sources
     checkout: Path | None = None  # of git, around the tree; a manifest may name files in it
+    ignores_damaged_vectors: bool = False  # beside it, where those are reported apart
 
     @property
     def id(self) -> str:

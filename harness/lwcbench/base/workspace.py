@@ -55,6 +55,10 @@ class Workspace:
         return self.root / "results" / "logs"
 
     @property
+    def validations(self) -> Path:
+        return self.root / "reports" / "validation"
+
+    @property
     def latest_report(self) -> Path:
         return self.root / "reports" / "latest"
 

@@ -22,10 +22,11 @@ from lwcbench.cli import (
     rank,
     report,
     run,
+    validate,
     vectors,
 )
 
-_RUNNING_TOOLS = {"run", "check", "bench", "synth", "nightly", "vectors", "doctor"}
+_RUNNING_TOOLS = {"run", "check", "bench", "synth", "nightly", "validate", "vectors", "doctor"}
 
 app = typer.Typer(
     help="Check, measure and rank lightweight ciphers on x86, microcontrollers and FPGAs.",
@@ -37,6 +38,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 run.register(app)
+app.command("validate")(validate.validate)
 app.command("rank")(rank.rank)
 app.command("report")(report.report)
 app.command("publish")(publish.publish)

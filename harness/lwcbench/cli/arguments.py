@@ -37,7 +37,9 @@ SuiteOption = Annotated[
 KatOption = Annotated[
     list[Path] | None,
     typer.Option(
-        "--kat", metavar="FILE", help="A NIST, CAVP, ACVP or Wycheproof file. Repeatable."
+        "--kat",
+        metavar="PATH",
+        help="A NIST, CAVP, ACVP or Wycheproof file, or a folder of them. Repeatable.",
     ),
 ]
 LengthsOption = Annotated[
@@ -65,6 +67,10 @@ TimeoutOption = Annotated[
 ReplayOption = Annotated[
     str | None,
     typer.Option("--replay", metavar="CHECK", help="Check afresh, and show this finding's case."),
+]
+JunitOption = Annotated[
+    Path | None,
+    typer.Option("--junit", metavar="FILE", help="Write the verdicts as JUnit XML too."),
 ]
 ProfileOption = Annotated[
     bool, typer.Option("--profile", help="Show the modelled cycles of each function and line.")
@@ -95,6 +101,7 @@ class Arguments:
     lengths: LengthsOption = None
     depth: DepthOption = None
     replay: ReplayOption = None
+    junit: JunitOption = None
     profile: ProfileOption = False
     resume: ResumeOption = False
     threshold: ThresholdOption = None

@@ -18,6 +18,7 @@ from lwcbench.cli.progress import Progress
 from lwcbench.cli.rankings import show_rankings
 from lwcbench.cli.since_last import show_changes_since_last
 from lwcbench.cli.verdicts import coverage_line, print_case, print_verdicts
+from lwcbench.inputs import archives
 from lwcbench.inputs.settings import load_settings, suggest
 from lwcbench.results.regressions.nights import Night
 from lwcbench.run import Plan, Selection, Stages, execute, make_plan
@@ -53,6 +54,8 @@ def run(given: Arguments, stages: Stages, *, report: bool) -> int:
     if plan.options.profiled:
         terminal.print_profiles(results, to_stderr=given.as_json)
     _say_stored(verdicts, results, file)
+    if given.junit:
+        _write_junit(verdicts, given.junit)
     if report:
         _report(plan, file)
     elif has_figures:
@@ -62,6 +65,49 @@ def run(given: Arguments, stages: Stages, *, report: bool) -> int:
     if has_figures and not given.as_json:
         show_rankings(file)
     return _exit_status(results)
+
+
+def validate(given: Arguments, path: Path, out: Path | None) -> int:
+    from lwcbench.report.validation import PAGE, conclusion, write_validation
+    from lwcbench.run.packages import open_package, validation_of
+
+    workspace = open_workspace(given.workspace)
+    results: list[JobResult] = []
+    if out and out.exists() and not out.is_dir():
+        raise UserError(f"--out takes a folder, and {out} is a file")
+    # Held from before the package is unpacked until it has been read again.
+    with using(Cache(workspace.cache), load_settings(workspace).cache.max_megabytes):
+        package = open_package(path, workspace)
+        out = out or workspace.validations / archives.stem(package.path)
+        if package.implementations:
+            stages = Stages(measure=False, ignores_damaged_vectors=True)
+            try:
+                with (
+                    _prepared(given, given.selection(), stages) as (plan, executor),
+                    Progress(as_json=given.as_json) as progress,
+                ):
+                    file, results = execute(plan, executor, progress)
+            except KeyboardInterrupt:
+                terminal.say("interrupted; what had finished is stored and cached")
+                return _INTERRUPTED
+            if not given.as_json:
+                print_verdicts(results)
+            _say_stored([each.verdict for each in results], results, file)
+        _require_no_machine_fault(results)
+        validation = validation_of(package, [each.verdict for each in results], workspace, out)
+    write_validation(validation, out)
+    lines = [f"{each.variant}: {each.problem}" for each in validation.unmet]
+    for line in (*lines, conclusion(validation)):
+        print(terminal.printable(line), file=sys.stderr if given.as_json else sys.stdout)
+    terminal.say(f"to send back: {out / PAGE}, or the Markdown beside it")
+    return 0 if validation.is_accepted else 1
+
+
+def _write_junit(verdicts: Sequence[Verdict], path: Path) -> None:
+    from lwcbench.report import junit
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(junit.as_xml("lwcbench", (junit.of_job(each.job, each) for each in verdicts)))
 
 
 def nightly(given: Arguments) -> int:
@@ -155,6 +201,8 @@ def _announce(plan: Plan) -> None:
         )
     for folder, why in plan.passed_over.items():
         terminal.say(f"not an implementation: {folder} ({why})")
+    for path in plan.unused_vectors:
+        terminal.say(f"not for a selected cipher: {path}")
     own = [path for path in asked.paths if not _is_bundled(path)]
     if asked.with_bundled and own and all(_is_bundled(each.folder) for each in implementations):
         terminal.warn(
@@ -194,10 +242,14 @@ def _exit_status(results: Sequence[JobResult]) -> int:
     _require_any_checked(verdicts)
     if not all(verdict.status.acceptable for verdict in verdicts):
         return 1
+    _require_no_machine_fault(results)
+    return 0
+
+
+def _require_no_machine_fault(results: Sequence[JobResult]) -> None:
     # To whoever goes by the status alone, a job that was not checked must not look like a pass.
     if lost := [r for r in results if r.machine_fault and r.verdict.status is Status.SKIPPED]:
         raise UserError(
             f"{terminal.counted(len(lost), 'job')} could not be checked, through no fault of the "
             f"code ({lost[0].machine_fault}); run it again"
         )
-    return 0

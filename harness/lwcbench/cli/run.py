@@ -8,12 +8,12 @@ import typer
 
 from lwcbench.cli.arguments import Arguments
 
-_NOT_FOR_ALL = {"lengths", "replay", "profile", "resume", "threshold"}
+_NOT_FOR_ALL = {"lengths", "replay", "junit", "profile", "resume", "threshold"}
 
 
 def register(app: typer.Typer) -> None:
     _add(app, run, {"lengths"})
-    _add(app, check, {"lengths", "replay"})
+    _add(app, check, {"lengths", "replay", "junit"})
     _add(app, bench, {"lengths", "profile"})
     _add(app, synth, {"lengths"})
     _add(app, nightly, {"lengths", "resume", "threshold"})

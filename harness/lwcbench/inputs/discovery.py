@@ -16,7 +16,7 @@ from lwcbench.inputs import archives, descriptions
 from lwcbench.inputs.descriptions import DESCRIPTION, SOURCE_LISTS
 from lwcbench.system.cache import Cache
 
-_OPERATIONS = {
+OPERATIONS = {
     "crypto_aead": (Operation.AEAD,),
     "crypto_hash": (Operation.HASH,),
     "crypto_aead_hash": (Operation.AEAD, Operation.HASH),
@@ -181,8 +181,8 @@ def _markers(
             continue
         inner = list(_markers(child, tree, (*ancestors, real), passed_over))
         yield from inner
-        is_expected = folder.parent.name in _OPERATIONS and not markers
-        if not inner and (is_expected or folder.name in _OPERATIONS):
+        is_expected = folder.parent.name in OPERATIONS and not markers
+        if not inner and (is_expected or folder.name in OPERATIONS):
             passed_over.setdefault(child, f"no {_SOFTWARE} or {DESCRIPTION}")
 
 
@@ -202,7 +202,7 @@ def _operation_folder(folder: Path, ceiling: Path | None = None) -> Path | None:
     for candidate in (folder, *folder.parents):
         if candidate == ceiling:
             break
-        if candidate.name in _OPERATIONS:
+        if candidate.name in OPERATIONS:
             return candidate
     return None
 
@@ -218,7 +218,7 @@ def _identify(
     if above and folder != above:
         primitive, *rest = folder.relative_to(above).parts
         name = "/".join(rest + own_name) or "default"
-        for operation in _OPERATIONS[above.name]:
+        for operation in OPERATIONS[above.name]:
             yield found(
                 operation, _text(primitive), _text(name), primitive_folder=above / primitive
             )

@@ -2,13 +2,12 @@
 
 import dataclasses
 from collections import defaultdict
-from xml.etree import ElementTree
 
-from lwcbench.base.records import Change, JobKey, Verdict
-from lwcbench.base.vocabulary import Status, tally
+from lwcbench.base.records import Change, JobKey
+from lwcbench.base.vocabulary import tally
+from lwcbench.report import junit
 from lwcbench.report.changes import change_tables, headline, sentences
 from lwcbench.report.formats import as_markdown, markdown_text
-from lwcbench.report.table import printable
 from lwcbench.results.regressions.nights import Night
 from lwcbench.results.regressions.timings import FEWEST_NIGHTS
 
@@ -55,35 +54,8 @@ def as_junit(night: Night) -> bytes:
     for change in night.changes:
         if change.regression:
             regressions[change.job].append(change)
-    root = ElementTree.Element("testsuites", name=f"lwcbench {printable(night.run.suite)}")
-    suites: dict[str, ElementTree.Element] = {}
+    tests = []
     for job in sorted(night.jobs.keys() | regressions.keys()):
-        implementation, platform, build = map(printable, job)
-        if platform not in suites:
-            suites[platform] = ElementTree.SubElement(root, "testsuite", name=platform)
-        name = f"{implementation} {build}"
-        case = ElementTree.SubElement(suites[platform], "testcase", classname=platform, name=name)
         verdict = night.jobs[job].verdict if job in night.jobs else None
-        _add_outcome(case, verdict, regressions.get(job, []))
-    for group in (root, *suites.values()):
-        for attribute, tag in (
-            ("tests", "testcase"),
-            ("failures", "failure"),
-            ("skipped", "skipped"),
-        ):
-            group.set(attribute, str(len(list(group.iter(tag)))))
-        group.set("errors", "0")
-    ElementTree.indent(root)
-    return bytes(ElementTree.tostring(root, encoding="utf-8", xml_declaration=True))
-
-
-def _add_outcome(case: ElementTree.Element, verdict: Verdict | None, worse: list[Change]) -> None:
-    lines = sentences(worse)
-    if verdict and not verdict.status.acceptable:
-        lines += [f"{verdict.status}: {verdict.reason}", verdict.repeat or ""]
-    lines = [printable(line) for line in lines if line]
-    if lines:
-        kind = "regression" if worse else "verdict"
-        ElementTree.SubElement(case, "failure", type=kind, message=lines[0]).text = "\n".join(lines)
-    elif verdict and verdict.status is Status.SKIPPED:
-        ElementTree.SubElement(case, "skipped", message=printable(verdict.reason))
+        tests.append(junit.of_job(job, verdict, sentences(regressions.get(job, []))))
+    return junit.as_xml(f"lwcbench {night.run.suite}", tests)

@@ -13,7 +13,7 @@ from tomlkit.items import Array
 from lwcbench.base.errors import JobError, UserError
 from lwcbench.base.vocabulary import COMPILED_SUFFIXES, CXX_SUFFIXES, Implementation, Sources
 from lwcbench.base.workspace import BUNDLED_IMPLEMENTATIONS, BUNDLED_LICENCE, Workspace
-from lwcbench.building.software import Toolchain, suitability, supercop
+from lwcbench.building.software import supercop
 from lwcbench.checks import answer_kat
 from lwcbench.inputs import load_sources
 from lwcbench.inputs.descriptions import DESCRIPTION
@@ -22,12 +22,9 @@ from lwcbench.inputs.manifest import MANIFEST
 from lwcbench.inputs.platforms import load_platforms
 from lwcbench.inputs.settings import load_settings, read_toml
 from lwcbench.inputs.vectors.files import format_kat
-from lwcbench.run.stages.oracle import native_platform
+from lwcbench.run.hosting import open_on_host
 from lwcbench.run.stages.references import catalogue_limits
-from lwcbench.system import tools
 from lwcbench.system.cache import Cache
-from lwcbench.targets.backends import processor_backend
-from lwcbench.targets.processor import Recipe
 
 _LONGEST_LINE = 80
 
@@ -83,20 +80,11 @@ def generate_kat(
     implementation: Implementation, workspace: Workspace, out: Path, timeout: float
 ) -> tuple[Path, Path | None]:
     """The file, and where a different one of that name was moved to."""
-    host = native_platform(load_platforms(workspace, load_settings(workspace)).values())
-    if implementation.is_core or host is None:
-        raise UserError(f"{implementation.id}: vectors are generated from software, on the host")
+    platforms = load_platforms(workspace, load_settings(workspace)).values()
     try:
-        sources, backend = load_sources(implementation), processor_backend(host)
-        toolchain = Toolchain.of(host, next(iter(host.builds)))
-        tools.require([toolchain.cc, *backend.tools(host)])
-        suitability.check_markers(sources, host)
-        suitability.check_cpu_features(sources, toolchain)
-        recipe = Recipe(
-            sources, implementation.operation, implementation.primitive, host, toolchain
-        )
-        with backend(recipe, Cache(workspace.cache)) as target:
-            pairs = answer_kat(target, sources.limits & catalogue_limits(implementation), timeout)
+        with open_on_host(implementation, platforms, Cache(workspace.cache)) as target:
+            limits = target.recipe.sources.limits & catalogue_limits(implementation)
+            pairs = answer_kat(target, limits, timeout)
     except JobError as error:
         raise UserError(f"{implementation.id}: {error.reason}") from error
 

@@ -1,5 +1,6 @@
 """Turns the user's selection into jobs, and refuses what cannot be done before any starts."""
 
+import dataclasses
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,9 +12,9 @@ from lwcbench.base.workspace import Workspace
 from lwcbench.inputs import discover
 from lwcbench.inputs.platforms import Platform, load_platforms
 from lwcbench.inputs.settings import load_settings
-from lwcbench.inputs.vectors.files import read_vector_file
 from lwcbench.measure.points import DEFAULT_LENGTHS
 from lwcbench.run.builds import builds_of, check_build_names, compiler_lines, suite_parts
+from lwcbench.run.given_vectors import given_vectors
 from lwcbench.run.selection import (
     Selection,
     Stages,
@@ -41,6 +42,7 @@ class Plan:
     options: Options
     passed_over: dict[Path, str]
     settled: dict[JobKey, JobResult]  # those of `jobs` that need not run
+    unused_vectors: list[Path]  # in a named folder, and for no cipher of the run
 
     def tools(self) -> list[str]:
         """All that its jobs need or can make use of."""
@@ -54,14 +56,18 @@ def make_plan(workspace: Workspace, asked: Selection, stages: Stages) -> Plan:
     platforms = load_platforms(workspace, settings)
     selection = with_suite(asked, settings, workspace)
     found = find_implementations(workspace, selection)
+    if stages.ignores_damaged_vectors:
+        found.implementations = [
+            dataclasses.replace(each, ignores_damaged_vectors=True)
+            for each in found.implementations
+        ]
     options = Options(
         selection.timeout or DEFAULT_TIMEOUT,
         selection.lengths or DEFAULT_LENGTHS,
         stages.measure,
         (selection.lengths or DEFAULT_LENGTHS[-1:]) if stages.profile else (),
         stages.fresh,
-        tuple(map(read_vector_file, selection.kat_files)),
-        selection.depth or Depth.STANDARD,
+        depth=selection.depth or Depth.STANDARD,
     )
     chosen = choose_platforms(platforms, selection, stages, named=bool(asked.platforms))
     compilers = compiler_lines(platforms.values())
@@ -83,7 +89,13 @@ def make_plan(workspace: Workspace, asked: Selection, stages: Stages) -> Plan:
     ]
     if not jobs:
         raise UserError(_why_nothing(found.implementations, chosen))
-    _check_vector_files(list({job.implementation: None for job in jobs}), options)
+    selected = dict.fromkeys(job.implementation for job in jobs)
+    for implementation in selected:
+        references_for(implementation)  # a damaged file beside it stops the run here
+    given, unused = given_vectors(
+        selection.kat_files, selected, platforms.values(), Cache(workspace.cache), options.timeout
+    )
+    options = dataclasses.replace(options, given_files=given)
     return Plan(
         workspace,
         asked,
@@ -93,6 +105,7 @@ def make_plan(workspace: Workspace, asked: Selection, stages: Stages) -> Plan:
         options,
         found.passed_over,
         settle(jobs, options),
+        unused,
     )
 
 
@@ -123,14 +136,3 @@ def require_named_tools(plan: Plan, present: Collection[str]) -> None:
         for build, problem in problems.items():
             if problem and (build in plan.asked.builds or all(problems.values())):
                 raise UserError(f"{name}: {problem}")
-
-
-def _check_vector_files(implementations: Sequence[Implementation], options: Options) -> None:
-    for implementation in implementations:
-        references_for(implementation)
-    operations = {None, *(each.operation for each in implementations)}
-    for file in options.given_files:
-        if file.operation not in operations:
-            raise UserError(
-                f"{file.path} holds {file.operation} vectors, but no such code is selected"
-            )

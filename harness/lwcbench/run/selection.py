@@ -42,6 +42,7 @@ class Stages:
     measure: bool = True
     profile: bool = False
     fresh: bool = False
+    ignores_damaged_vectors: bool = False
 
 
 def with_suite(asked: Selection, settings: Settings, workspace: Workspace) -> Selection:

@@ -11,13 +11,17 @@ from lwcbench.base.records import Verdict, storable
 from lwcbench.base.vocabulary import Status, written_length
 from lwcbench.run.planning import Plan
 from lwcbench.run.stages import Job, JobResult
+from lwcbench.run.stages.references import known_name
 from lwcbench.system.cache import content_key
 
 
 def add_commands(verdict: Verdict, job: Job, plan: Plan) -> None:
     selection = plan.selection
     words = [*job.implementation.locator, "-p", job.platform.name, "--build", job.build]
-    words += [word for path in selection.kat_files for word in ("--kat", str(path.absolute()))]
+    cipher = (job.implementation.operation, known_name(job.implementation))
+    files = (file for file in plan.options.given_files if file.is_for(*cipher))
+    paths = (path for file in files for path in (file.path, file.answers) if path)
+    words += [word for path in paths for word in ("--kat", str(path.absolute()))]
     words += ["--timeout", f"{selection.timeout:g}"] if selection.timeout else []
     words += ["--depth", selection.depth] if selection.depth else []
     listed = ",".join(str(written_length(length)) for length in selection.lengths)

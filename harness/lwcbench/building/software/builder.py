@@ -28,6 +28,7 @@ _UNDEFINED = re.compile(r"undefined reference to `(\w+)'")
 _NEEDS_CXX = re.compile(
     r"undefined reference to `(?:std::|operator |__cxa_|__gxx_|vtable for __cxx)"
 )
+_NO_HEADER = re.compile(r"fatal error: '?([^\s:']+)\W+(?:No such file|file not found)")
 # The rules here and in `suitability` go by GNU ld's words.
 _LLD_WORDING = {
     r"undefined symbol: (\w+)": r"undefined reference to `\1'",
@@ -118,6 +119,7 @@ class _Builder:
         self.runtime = runtime
         self.log = Log()
         self.failures: list[str] = []
+        self.lacking: dict[str, str] = {}  # a library's files that lack a header: what was said
         self.units = sorted(
             name
             for name in sources.files
@@ -216,6 +218,12 @@ class _Builder:
                 standalone |= {} if self._is_included(name) else {output: name}
             elif self._is_dispensable(name, program.operation):
                 notes.append(f"{name} does not compile by itself and was left out")
+            elif name in self.sources.library.units and (
+                header := _NO_HEADER.search(outcome.output)
+            ):
+                # A port to another system, say. The link tells whether it is needed.
+                self.lacking[name] = outcome.output
+                notes.append(f"{name} was left out: it lacks {header[1]}, and nothing calls it")
             else:
                 raise _StepFailedError(outcome.output)
         for source in supercop.subroutines_named(self.sources):
@@ -307,7 +315,13 @@ class _Builder:
             if program.driver.exists() and (shortfall := _shortfall(program.driver)):
                 raise UnsuitableError(shortfall, str(self.log))
         if not outcome.ok:
-            raise _StepFailedError(outcome.output)
+            undefined = [name.encode() for name in _UNDEFINED.findall(outcome.output)]
+            causes = (
+                output
+                for name, output in self.lacking.items()
+                if any(symbol in self.sources.files[name] for symbol in undefined)
+            )
+            raise _StepFailedError(next(causes, outcome.output))
         return program
 
 

@@ -1,5 +1,6 @@
 """Gathers what an implementation is compared with: files beside it, the catalogue, a `ref`."""
 
+import contextlib
 import dataclasses
 import functools
 import re
@@ -13,11 +14,10 @@ from lwcbench.checks import References
 from lwcbench.inputs.spelling import find_on_disk
 from lwcbench.inputs.vectors import catalogue
 from lwcbench.inputs.vectors.catalogue import Checksums
-from lwcbench.inputs.vectors.files import VectorFile, read_vector_file
+from lwcbench.inputs.vectors.files import VectorFile, is_meant_as_vectors, read_vector_file
 from lwcbench.system.own_code import tree_digest
 
 _VECTOR_FILE = re.compile(r"(?!\.)(?:.*KAT.*\.txt|.*\.rsp)", re.IGNORECASE)
-_VECTOR_FIELD = re.compile(rb"\b(?:Count|Key|Msg)\s*=", re.IGNORECASE)
 _REFERENCE_NAMES = ("ref", "reference")
 
 
@@ -26,12 +26,17 @@ def references_for(
 ) -> References:
     """A damaged file beside the implementation is a UserError."""
     operation = implementation.operation
-    found = (_read(path) for path in _vector_files(implementation))
+    found = []
+    for path in vector_files_beside(implementation):
+        with contextlib.suppress(*[UserError] * implementation.ignores_damaged_vectors):
+            found.append(_read(path))
     local = References(
         implementation.primitive,
         tree_checksums=_tree_checksums(implementation.primitive_folder),
         found_files=tuple(file for file in found if file.operation is operation),
-        given_files=tuple(file for file in given if file.operation in (operation, None)),
+        given_files=tuple(
+            file for file in given if file.is_for(operation, known_name(implementation))
+        ),
     )
     return with_catalogue(local, implementation)
 
@@ -109,7 +114,7 @@ def _stays_within(path: Path, implementation: Implementation) -> bool:
     return any(path.resolve().is_relative_to(root.resolve()) for root in roots)
 
 
-def _vector_files(implementation: Implementation) -> list[Path]:
+def vector_files_beside(implementation: Implementation) -> list[Path]:
     """In its own folder and in each above it, up to the primitive's."""
     folder, home = implementation.folder, implementation.primitive_folder or implementation.folder
     folders = [each for each in (folder, *folder.parents) if each.is_relative_to(home)]
@@ -117,7 +122,7 @@ def _vector_files(implementation: Implementation) -> list[Path]:
         path
         for each in folders
         for path in _named_as_vectors(each, each.stat().st_mtime_ns)
-        if path.is_file() and _stays_within(path, implementation) and _is_meant_as_vectors(path)
+        if path.is_file() and _stays_within(path, implementation) and is_meant_as_vectors(path)
     ]
 
 
@@ -125,13 +130,6 @@ def _vector_files(implementation: Implementation) -> list[Path]:
 def _named_as_vectors(folder: Path, changed: int) -> list[Path]:
     """Remembered, since a primitive's folder would be listed again for each folder in it."""
     return sorted(path for path in folder.iterdir() if _VECTOR_FILE.fullmatch(path.name))
-
-
-def _is_meant_as_vectors(path: Path) -> bool:
-    """A README_KAT.txt or a compiler's .rsp file is no damaged vector file."""
-    with path.open("rb") as file:
-        start = file.read(1 << 14).replace(b"\0", b"")  # UTF-16 too
-    return path.name.startswith("LWC_") or bool(_VECTOR_FIELD.search(start))
 
 
 @functools.lru_cache(maxsize=32)

@@ -1,4 +1,6 @@
-"""ACVP vector sets that hold both inputs and answers. Their lengths are in bits."""
+"""ACVP vector sets, whole or as a prompt and its answers. Their lengths are in bits."""
+
+import dataclasses
 
 from lwcbench.base.vocabulary import Inputs, Operation, Vector
 from lwcbench.inputs.vectors.files.contents import AeadCase, Contents, HashCase
@@ -19,8 +21,39 @@ def read(tests: list[JsonTest]) -> Contents:
     return Contents(None, [None] * len(tests))
 
 
+def are_answers(tests: list[JsonTest]) -> bool:
+    answers = {"tcid", "testpassed", "pt", "ct", "tag", "iv", "mac", "outlen", *_HASH_ANSWERS}
+    return names_in_use(tests) <= answers
+
+
+def belong_together(prompt: list[JsonTest], answers: list[JsonTest]) -> bool:
+    """NIST's sample sets all have one vsId, so their other names count too."""
+    first, second = prompt[0].vector_set, answers[0].vector_set
+    shared = first.keys() & second.keys() & {"vsid", "algorithm", "mode", "revision"}
+    return all(first[name] == second[name] for name in shared)
+
+
+def answered(prompt: list[JsonTest], answers: list[JsonTest]) -> list[JsonTest]:
+    by_label = {test.label: test for test in answers}
+    for tests, others, lacks in ((prompt, answers, "answer"), (answers, prompt, "prompt")):
+        labels = {test.label for test in others}
+        if lone := next((test for test in tests if test.label not in labels), None):
+            raise lone.damage(f"{lone.label} has no {lacks} in {others[0].own.path}")
+    return [dataclasses.replace(test, answer=by_label[test.label].own) for test in prompt]
+
+
+def is_prompt(tests: list[JsonTest]) -> bool:
+    names = names_in_use(tests)
+    return not are_answers(tests) and not any(map(_has_answer, tests)) and "result" not in names
+
+
+def _has_answer(test: JsonTest) -> bool:
+    is_both_ways = test.has("ct") and test.has("pt")
+    return is_both_ways or any(map(test.has, ("testPassed", "valid", "mac", *_HASH_ANSWERS)))
+
+
 def _refuse_half_a_set(tests: list[JsonTest], names: set[str]) -> None:
-    only_answers = names <= {"tcid", "testpassed", "pt", "ct", "tag", "iv", *_HASH_ANSWERS}
+    only_answers = are_answers(tests)
     only_messages = names <= {"tcid", "len", "outlen", *_HASH_INPUTS}
     only_aead_inputs = names & {"aad", "ad"} and not any(
         test.has("testPassed") or (test.has("ct") and test.has("pt")) for test in tests
@@ -28,7 +61,7 @@ def _refuse_half_a_set(tests: list[JsonTest], names: set[str]) -> None:
     if only_answers or only_messages or (only_aead_inputs and names & {"pt", "ct"}):
         raise tests[0].damage(
             "these tests lack their inputs or their answers; "
-            "an ACVP set has both in internalProjection.json"
+            "give both prompt.json and expectedResults.json, or internalProjection.json"
         )
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from lwcbench.base.vocabulary import Operation, Sizes, Vector
 
@@ -9,8 +10,9 @@ from lwcbench.base.vocabulary import Operation, Sizes, Vector
 class DamageError(Exception):
     """The file is cut off or garbled at this line."""
 
-    def __init__(self, line: int, problem: str) -> None:
+    def __init__(self, line: int, problem: str, path: Path | None = None) -> None:
         super().__init__(f"line {line}: {problem}")
+        self.path = path  # where records come from two files
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 from lwcbench.inputs.vectors.files.contents import DamageError, fit_to_bits, parse_hex
@@ -16,11 +17,12 @@ class _Object(dict[str, Any]):
     """A JSON object that can find its place in the text, which the json module does not keep."""
 
     source: str
+    path: Path | None
     ordinal: int  # how many objects close before this one
 
     def damage(self, problem: str, key: str = "") -> DamageError:
         position = self._position(key)
-        return DamageError(self.source.count("\n", 0, position) + 1, problem)
+        return DamageError(self.source.count("\n", 0, position) + 1, problem, self.path)
 
     def _position(self, key: str) -> int:
         """Of `key`, or else of the opening brace."""
@@ -54,6 +56,8 @@ class JsonTest:
 
     own: _Object
     group: _Object
+    vector_set: _Object
+    answer: _Object | None = None  # from ACVP's second file
 
     @property
     def label(self) -> str:
@@ -61,6 +65,8 @@ class JsonTest:
 
     def _holder(self, name: str) -> _Object:
         key = name.lower()
+        if self.answer and key in self.answer:
+            return self.answer
         return self.group if key in self.group and key not in self.own else self.own
 
     def get(self, name: str) -> Any:
@@ -102,8 +108,8 @@ class JsonTest:
             raise self.damage(str(problem), name) from None
 
 
-def parse_tests(source: str) -> list[JsonTest]:
-    root = _parse(source.rstrip().removesuffix("```"))  # as copied from a Markdown page
+def parse_tests(source: str, path: Path | None = None) -> list[JsonTest]:
+    root = _parse(source.rstrip().removesuffix("```"), path)  # as copied from a Markdown page
     # The ACVP protocol wraps a vector set in a list, behind an object that holds its version.
     parts = root if isinstance(root, list) else [root]
     sets = [part for part in parts if isinstance(part, _Object) and "testgroups" in part]
@@ -115,23 +121,25 @@ def parse_tests(source: str) -> list[JsonTest]:
 
 def _tests(sets: list[_Object]) -> Iterator[JsonTest]:
     for vector_set in sets:
-        for group in vector_set.objects("testGroups"):
+        is_flat = "tests" in vector_set and "testgroups" not in vector_set
+        for group in [vector_set] if is_flat else vector_set.objects("testGroups"):
             for test in group.objects("tests"):
-                yield JsonTest(test, group)
+                yield JsonTest(test, group, vector_set)
 
 
 def names_in_use(tests: list[JsonTest]) -> set[str]:
     """The lower-case names that any test has."""
-    return {name for test in tests for name, value in test.own.items() if value is not None}
+    holders = (holder for test in tests for holder in (test.own, test.answer) if holder)
+    return {name for holder in holders for name, value in holder.items() if value is not None}
 
 
-def _parse(source: str) -> Any:
+def _parse(source: str, path: Path | None) -> Any:
     closed = 0
 
     def close(pairs: list[tuple[str, Any]]) -> _Object:
         nonlocal closed
         result = _Object((name.lower(), value) for name, value in pairs)
-        result.source, result.ordinal = source, closed
+        result.source, result.path, result.ordinal = source, path, closed
         closed += 1
         return result
 

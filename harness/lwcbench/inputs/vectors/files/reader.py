@@ -1,17 +1,20 @@
 """Opens a vector file, and tells its format from its content."""
 
+import contextlib
 import hashlib
 import io
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from lwcbench.base.errors import UserError
 from lwcbench.base.text import decode_text
 from lwcbench.base.vocabulary import Operation, Sizes, Vector
 from lwcbench.inputs.vectors.files import acvp, cavp, nist, wycheproof
 from lwcbench.inputs.vectors.files.contents import Contents, DamageError, FileCase
-from lwcbench.inputs.vectors.files.json_tests import parse_tests
+from lwcbench.inputs.vectors.files.json_tests import JsonTest, parse_tests
 from lwcbench.inputs.vectors.files.text_records import parse_records, usual_fields
 
 MAX_BYTES = 256 << 20
@@ -21,6 +24,8 @@ _JSON_START = re.compile(r'^[ \t]*(\{\s*("|\Z)|\[\s*\{)', re.MULTILINE)
 # What UTF-16 leaves between the letters if it has no mark and its title begins beyond Latin-1.
 _ZERO_HALF = re.compile(r"\0(?<!\0\0)(?!\0)")
 _SNIFFED_CHARACTERS = 1 << 14
+_VECTOR_FIELD = re.compile(rb"\b(?:Count|Key|Msg)\s*=", re.IGNORECASE)
+_JSON_TESTS = re.compile(rb'"(?:testGroups|tcId)"\s*:', re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,17 @@ class VectorFile:
     operation: Operation | None  # None: a kind that neither API can express, such as a MAC
     total: int  # records in the file, applicable or not
     _cases: tuple[FileCase, ...] = field(repr=False, compare=False)
+    answers: Path | None = None  # the second file of an ACVP set
+    # Of a file that the user gave: the primitives that it is for, where others were selected too.
+    primitives: frozenset[str] | None = None
+
+    @property
+    def vectors(self) -> list[Vector]:
+        return [case.vector for case in self._cases]
+
+    def is_for(self, operation: Operation, primitive: str) -> bool:
+        is_among = self.primitives is None or primitive in self.primitives
+        return self.operation in (operation, None) and is_among
 
     def applicable(self, sizes: Sizes, extendable: bool) -> list[Vector]:
         """The records that the API can express with these sizes; `extendable` marks an XOF."""
@@ -38,19 +54,55 @@ class VectorFile:
         return [vector for case in self._cases if (vector := case.fitted(sizes, extendable))]
 
 
+class Opened(NamedTuple):
+    path: Path
+    digest: str
+    parsed: Contents | list[JsonTest]
+
+
 def read_vector_file(path: Path) -> VectorFile:
+    return vector_file(open_file(path))
+
+
+def open_file(path: Path) -> Opened:
     data = _read_within_limit(path)
-    try:
-        contents = _parse(data)
-    except DamageError as damage:
-        raise UserError(f"{path}, {damage}") from None
+    with _blaming(path):
+        return Opened(path, hashlib.sha256(data).hexdigest(), _parse(data, path))
+
+
+def vector_file(opened: Opened, answers: Opened | None = None) -> VectorFile:
+    contents = opened.parsed
+    if isinstance(contents, list):
+        with _blaming(opened.path):
+            if answers and isinstance(answers.parsed, list):
+                contents = acvp.answered(contents, answers.parsed)
+            contents = (wycheproof if wycheproof.recognises(contents) else acvp).read(contents)
     return VectorFile(
-        path,
-        hashlib.sha256(data).hexdigest(),
+        opened.path,
+        hashlib.sha256((opened.digest + answers.digest).encode()).hexdigest()
+        if answers
+        else opened.digest,
         contents.operation,
         len(contents.cases),
         tuple(case for case in contents.cases if case),
+        answers and answers.path,
     )
+
+
+def is_meant_as_vectors(path: Path) -> bool:
+    """A README_KAT.txt or a compiler's .rsp file is no damaged vector file."""
+    with path.open("rb") as file:
+        start = file.read(_SNIFFED_CHARACTERS).replace(b"\0", b"")  # UTF-16 too
+    sign = _JSON_TESTS if path.suffix.lower() == ".json" else _VECTOR_FIELD
+    return path.name.startswith("LWC_") or bool(sign.search(start))
+
+
+@contextlib.contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except DamageError as damage:
+        raise UserError(f"{damage.path or path}, {damage}") from None
 
 
 def _read_within_limit(path: Path) -> bytes:
@@ -65,14 +117,13 @@ def _read_within_limit(path: Path) -> bytes:
     raise UserError(f"{path}: a vector file may hold at most {MAX_BYTES >> 20} MiB; split it")
 
 
-def _parse(data: bytes) -> Contents:
+def _parse(data: bytes, path: Path) -> Contents | list[JsonTest]:
     # A title may be in any encoding. In a value, the replacement character is refused.
     text = io.StringIO(_ZERO_HALF.sub("", decode_text(data, errors="replace")), newline=None)
     head = text.read(_SNIFFED_CHARACTERS)
     if start := _JSON_START.search(head):
         title_lines = head.count("\n", 0, start.start())
-        tests = parse_tests("\n" * title_lines + head[start.start() :] + text.read())
-        return wycheproof.read(tests) if wycheproof.recognises(tests) else acvp.read(tests)
+        return parse_tests("\n" * title_lines + head[start.start() :] + text.read(), path)
 
     text.seek(0)
     records = parse_records(text)

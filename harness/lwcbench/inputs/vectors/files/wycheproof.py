@@ -1,23 +1,40 @@
-"""Project Wycheproof's JSON files. Of their many kinds, the API expresses AeadTest."""
+"""Project Wycheproof's JSON files. Of their many kinds, the API expresses AeadTest.
+
+Flat files have the same fields, with no groups and a boolean `valid` for the result.
+"""
 
 from lwcbench.base.vocabulary import Inputs, Operation, Vector
-from lwcbench.inputs.vectors.files.contents import AeadCase, Contents
+from lwcbench.inputs.vectors.files.contents import AeadCase, Contents, HashCase
 from lwcbench.inputs.vectors.files.json_tests import JsonTest, names_in_use
 
 
 def recognises(tests: list[JsonTest]) -> bool:
-    return any(test.has("result") and not test.has("tgId") for test in tests)
+    return any((t.has("result") or t.has("valid")) and not t.has("tgId") for t in tests)
 
 
 def read(tests: list[JsonTest]) -> Contents:
     declared = any(test.get("type") == "AeadTest" for test in tests)
     if declared or {"iv", "aad", "ct", "tag"} <= names_in_use(tests):
         return Contents(Operation.AEAD, [_aead_case(test) for test in tests])
+    names = names_in_use(tests)
+    if "msg" in names and "key" not in names and (output := names & {"digest", "md"}):
+        return Contents(Operation.HASH, [_hash_case(test, min(output)) for test in tests])
     return Contents(None, [None] * len(tests))
 
 
+def _result(test: JsonTest) -> str:
+    if test.has("valid") and not test.has("result"):
+        return "valid" if test.flag("valid", True) else "invalid"
+    return test.word("result", ("valid", "invalid", "acceptable"))
+
+
+def _hash_case(test: JsonTest, output: str) -> HashCase | None:
+    vector = Vector(test.label, Inputs(test.hex("msg")), test.hex(output))
+    return HashCase(vector) if _result(test) == "valid" else None
+
+
 def _aead_case(test: JsonTest) -> AeadCase | None:
-    result = test.word("result", ("valid", "invalid", "acceptable"))
+    result = _result(test)
     key, nonce, ad, message, body, tag = map(test.hex, ("key", "iv", "aad", "msg", "ct", "tag"))
     if result == "acceptable":  # either answer is allowed
         return None
