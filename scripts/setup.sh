@@ -34,6 +34,8 @@ if [ "$purpose" = --for-tests ]; then
     # Ubuntu has Chromium only as a snap; the browser tests use one if it is on PATH.
     case "$system" in debian*) optional="$optional
 tests in a browser: chromium-headless-shell fonts-dejavu-core" ;; esac
+    command -v cargo >/dev/null || optional="$optional
+tests of Rust: cargo"
     # Debian 12's own compilers still take old C.
     ! grep -qsx VERSION_CODENAME=bookworm /etc/os-release || optional="$optional
 tests with a newer compiler: clang-16"

@@ -259,7 +259,6 @@ NOT_FOR_HERE = {
         "this processor lacks",
     ),
     "says what it needs": ("x86-64", {HEADER: '#error "XOP is required"'}, {}, "XOP is required"),
-    "Rust": ("x86-64", {}, {"Cargo.toml": ""}, "Rust"),
 }
 
 

@@ -197,6 +197,7 @@ def is_selected(identifier: str, only: Collection[str]) -> bool:
     return not only or any(fnmatchcase(identifier, glob) for glob in only)
 
 
+CARGO_MANIFEST = "Cargo.toml"
 CXX_SUFFIXES = (".cc", ".cpp", ".cxx")
 COMPILED_SUFFIXES = (".c", ".s", ".S", *CXX_SUFFIXES)
 
@@ -222,6 +223,11 @@ class Sources:
     cpu_features: tuple[str, ...] = ()  # those that it cannot run without
     notes: tuple[str, ...] = ()  # what was mended on the way
     library: Library = field(default_factory=Library)
+    command: tuple[str, ...] = ()  # a program that answers requests, in place of a build
+
+    @property
+    def is_crate(self) -> bool:
+        return CARGO_MANIFEST in self.files and not self.command
 
     @cached_property
     def digest(self) -> str:

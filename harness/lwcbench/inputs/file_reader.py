@@ -14,13 +14,17 @@ from lwcbench.inputs.manifest import MANIFEST
 _MOST_BYTES = 256 << 20
 # Nothing that a compiler reads; a stale object or a new KAT file must not change the source hash.
 _NOT_SOURCE = re.compile(r"\..*|LWC_\w*KAT\w*\.txt|.*\.(?:o|obj|a|so|exe|pdf|rsp|json|zip|gch)")
+# Other languages may read any file, but for what their tools leave behind.
+_NOT_OF_A_PROGRAM = re.compile(r"\.(?!cargo$).*|LWC_\w*KAT\w*\.txt|__pycache__")
+_CACHE_MARK = "CACHEDIR.TAG"  # which cargo puts in its target/
 _INCLUDE = re.compile(rb'#[ \t]*include[ \t]*"([^"\n\0]+)"')
 
 
 class FileReader:
     """Collects files, and the reason for each one that it cannot have."""
 
-    def __init__(self, implementation: Implementation) -> None:
+    def __init__(self, implementation: Implementation, *, is_c: bool = True) -> None:
+        self._passed_over = _NOT_SOURCE if is_c else _NOT_OF_A_PROGRAM
         self.folder = implementation.folder
         self.allowed = [implementation.tree.resolve(), implementation.folder.resolve()]
         self.files: dict[str, bytes] = {}
@@ -48,7 +52,7 @@ class FileReader:
 
     def add_folder(self, folder: Path, prefix: str = "", ancestors: tuple[Path, ...] = ()) -> None:
         real = folder.resolve()
-        if real in ancestors or not self.is_allowed(real):
+        if real in ancestors or not self.is_allowed(real) or os.path.lexists(real / _CACHE_MARK):
             return
         try:
             paths = sorted(folder.iterdir())
@@ -56,7 +60,7 @@ class FileReader:
             self.unreadable[prefix or "."] = f"cannot be read: {error.strerror}"
             return
         for path in paths:
-            if _NOT_SOURCE.fullmatch(path.name):
+            if self._passed_over.fullmatch(path.name):
                 continue
             if path.is_dir():
                 self.add_folder(path, f"{prefix}{path.name}/", (*ancestors, real))

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from lwcbench.base.errors import BuildError
-from lwcbench.base.vocabulary import COMPILED_SUFFIXES, Library
+from lwcbench.base.text import decode_text
+from lwcbench.base.vocabulary import CARGO_MANIFEST, COMPILED_SUFFIXES, Library
 from lwcbench.inputs import spelling
 from lwcbench.inputs.file_reader import FileReader
 from lwcbench.inputs.manifest import MANIFEST, Manifest
@@ -16,6 +17,8 @@ from lwcbench.inputs.manifest import MANIFEST, Manifest
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", ".i", ".def", ".macros")
 _INCLUDE = re.compile(rb'(?:#[ \t]*include|\.include|\.incbin)[ \t]*["<]([^">\n\0]+)[">]')
 _INCLUDE_BY_MACRO = re.compile(rb"^[ \t]*#[ \t]*include[ \t]+\w", re.MULTILINE)
+_CRATE_PATH = re.compile(r"""^[^#\n]*\bpath\s*=\s*["']([^"'\n\0]+)""", re.MULTILINE)
+_INHERITS = re.compile(r"\bworkspace\s*=\s*true")
 _WILDCARD = re.compile(r"[*?[]")
 _ARCHIVE_MARK = b"!<arch>\n"
 
@@ -25,7 +28,8 @@ def add_library(reader: FileReader, manifest: Manifest, checkout: Path | None) -
     if not (manifest.sources or manifest.include or manifest.archives):
         return Library(defines=manifest.defines)
     reader.allowed += [checkout.resolve()] if checkout else []
-    units = [name for pattern in manifest.sources for name in _add_units(reader, pattern)]
+    suffixes = ("",) if manifest.command or CARGO_MANIFEST in reader.files else COMPILED_SUFFIXES
+    units = [name for each in manifest.sources for name in _add_units(reader, each, suffixes)]
     include = tuple(_folder(reader, written) for written in manifest.include)
     _add_included(reader, include)
     archives = {
@@ -33,6 +37,27 @@ def add_library(reader: FileReader, manifest: Manifest, checkout: Path | None) -
         for platform, paths in manifest.archives.items()
     }
     return Library(tuple(dict.fromkeys(units)), include, manifest.defines, archives)
+
+
+def add_path_dependencies(reader: FileReader, checkout: Path | None) -> None:
+    """The crates that a crate names by their paths, and the workspaces that those inherit from."""
+    reader.allowed += [checkout.resolve()] if checkout else []
+    home, pending, seen = reader.folder.resolve(), ["."], {"."}
+    while pending:
+        crate = pending.pop()
+        manifest = posixpath.normpath(posixpath.join(crate, CARGO_MANIFEST))
+        text = decode_text(reader.files.get(manifest, b""), errors="replace")
+        others = [posixpath.join(crate, path) for path in _CRATE_PATH.findall(text)]
+        if _INHERITS.search(text):
+            above = (each for each in (home / crate).resolve().parents if reader.is_allowed(each))
+            others += [str(each) for each in above if (each / CARGO_MANIFEST).is_file()][:1]
+        for other in {_name_of(reader, path) for path in others} - seen:
+            seen.add(other)
+            if (home / other / CARGO_MANIFEST).is_file():
+                place = _reachable(reader, other, other, CARGO_MANIFEST)
+                # Not into this folder again, if it lies within that crate.
+                reader.add_folder(place, f"{other}/", (home,))
+                pending.append(other)
 
 
 def included_names(content: bytes) -> list[str]:
@@ -44,11 +69,11 @@ def _name_of(reader: FileReader, path: str | Path) -> str:
     return posixpath.relpath(home / path, home)
 
 
-def _reachable(reader: FileReader, path: str, written: str) -> Path:
+def _reachable(reader: FileReader, path: str, written: str, by: str = MANIFEST) -> Path:
     place = reader.folder.resolve() / _name_of(reader, path)
     if not reader.is_allowed(Path(os.path.realpath(place))):
         raise BuildError(
-            f"{MANIFEST} names {written}, which lies outside the named tree and its git checkout; "
+            f"{by} names {written}, which lies outside the named tree and its git checkout; "
             "name a PATH that holds both"
         )
     return place
@@ -62,7 +87,7 @@ def _add(reader: FileReader, path: Path) -> str:
     return name
 
 
-def _add_units(reader: FileReader, pattern: str) -> list[str]:
+def _add_units(reader: FileReader, pattern: str, suffixes: tuple[str, ...]) -> list[str]:
     parts = pattern.split("/")
     if not os.path.lexists(reader.folder / pattern):
         fixed = list(itertools.takewhile(lambda part: not _WILDCARD.search(part), parts))
@@ -75,11 +100,14 @@ def _add_units(reader: FileReader, pattern: str) -> list[str]:
     found = [
         path
         for path in (sorted(start.glob("/".join(rest))) if rest else [start])
-        if path.name.endswith(COMPILED_SUFFIXES)
+        if path.name.endswith(suffixes)
+        and not path.is_dir()
+        and "__pycache__" not in path.parts
         and not any(part.startswith(".") for part in path.relative_to(start).parts)
     ]
     if not found:
-        raise BuildError(f"{MANIFEST} names {pattern}, which matches no C, C++ or assembly file")
+        kind = "C, C++ or assembly file" if suffixes == COMPILED_SUFFIXES else "file"
+        raise BuildError(f"{MANIFEST} names {pattern}, which matches no {kind}")
     return [_add(reader, path) for path in found]
 
 

@@ -1,6 +1,7 @@
 """What a software folder may say about itself, in `implementation.toml`."""
 
 import re
+import shlex
 
 from pydantic import NonNegativeInt, field_validator
 
@@ -19,6 +20,7 @@ class Manifest(TomlTable):
     include: tuple[str, ...] = ()
     defines: tuple[str, ...] = ()
     archives: dict[str, tuple[str, ...]] = {}  # by platform
+    command: tuple[str, ...] = ()
     libraries: tuple[str, ...] = ()
     cpu_features: tuple[str, ...] = ()
     max_message_bytes: NonNegativeInt | None = None
@@ -36,6 +38,14 @@ class Manifest(TomlTable):
     @classmethod
     def _paths_of_each(cls, table: dict[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
         return {platform: cls._paths(paths) for platform, paths in table.items()}
+
+    @field_validator("command", mode="before")
+    @classmethod
+    def _words(cls, command: object) -> object:
+        words = shlex.split(command) if isinstance(command, str) else command
+        if not words or (isinstance(words, list) and any("\0" in str(word) for word in words)):
+            raise ValueError('give a program and its arguments, as in ["python3", "adapter.py"]')
+        return words
 
     @field_validator("defines")
     @classmethod

@@ -1,28 +1,32 @@
 """Gathers the files of a software folder, and those that its manifest names."""
 
+import contextlib
+import os
+import re
 from collections.abc import Iterator
 
 from lwcbench.base.errors import BuildError, UserError
-from lwcbench.base.vocabulary import Implementation, InputLimits, Sources
+from lwcbench.base.text import decode_text
+from lwcbench.base.vocabulary import CARGO_MANIFEST, Implementation, InputLimits, Sizes, Sources
 from lwcbench.inputs import spelling
 from lwcbench.inputs.file_reader import FileReader
-from lwcbench.inputs.library import add_library
+from lwcbench.inputs.library import add_library, add_path_dependencies
 from lwcbench.inputs.manifest import MANIFEST, Manifest
 from lwcbench.inputs.settings import read_toml, validate
+from lwcbench.operations import Api
 
 API = "api.h"
+_COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL)
 
 
 def load_sources(implementation: Implementation) -> Sources:
     """The files of a software folder."""
-    reader = FileReader(implementation)
+    manifest = _manifest_of(implementation)
+    is_crate = (implementation.folder / CARGO_MANIFEST).is_file() and not manifest.command
+    reader = FileReader(implementation, is_c=not (is_crate or manifest.command))
     reader.add_folder(implementation.folder)
-    manifest = Manifest()
-    if MANIFEST in reader.files:
-        try:
-            manifest = validate(Manifest, read_toml(implementation.folder / MANIFEST), MANIFEST)
-        except UserError as error:
-            raise BuildError(str(error)) from error
+    if is_crate:
+        add_path_dependencies(reader, implementation.checkout)
     for name in manifest.common:
         reader.add_common(name)
     library = add_library(reader, manifest, implementation.checkout)
@@ -37,7 +41,40 @@ def load_sources(implementation: Implementation) -> Sources:
         manifest.cpu_features,
         notes,
         library,
+        manifest.command,
     )
+
+
+def is_command(implementation: Implementation) -> bool:
+    with contextlib.suppress(BuildError):  # its job says so
+        return not implementation.is_core and bool(_manifest_of(implementation).command)
+    return False
+
+
+def declared_sizes(sources: Sources, api: Api) -> Sizes:
+    """For code that no C compiler reads `api.h` for."""
+    text = _COMMENT.sub(" ", decode_text(sources.files.get(API, b""), errors="replace"))
+    values = {}
+    for macro, name in api.macros.items():
+        found = re.findall(rf"#\s*define\s+CRYPTO_{macro}\b(.*)", text)
+        number = len(found) == 1 and re.fullmatch(r"[\s(]*(0|[1-9]\d{0,5})[uUlL]*[\s)]*", found[0])
+        if number:
+            values[name] = int(number[1])
+        elif name != "no_overlap" and (found or name != "nsec"):
+            raise BuildError(f"{API} must define CRYPTO_{macro} once, as a plain number")
+    if values.get("digest") == 0:
+        raise BuildError(f"{API} gives CRYPTO_BYTES as 0")
+    return Sizes(no_overlap=bool(values.pop("no_overlap", 0)), **values)
+
+
+def _manifest_of(implementation: Implementation) -> Manifest:
+    reader, path = FileReader(implementation), implementation.folder / MANIFEST
+    if os.path.lexists(path):
+        reader.add(MANIFEST, path)
+    try:
+        return validate(Manifest, read_toml(path), MANIFEST) if reader.files else Manifest()
+    except UserError as error:
+        raise BuildError(str(error)) from error
 
 
 def _respell(files: dict[str, bytes]) -> Iterator[str]:

@@ -7,6 +7,7 @@ from lwcbench.base.vocabulary import Implementation
 from lwcbench.inputs.design import DEFAULT_BUILD, build_names
 from lwcbench.inputs.platforms import Platform
 from lwcbench.inputs.settings import Settings, SuitePart, suggest
+from lwcbench.inputs.sources import is_command
 from lwcbench.run.selection import Selection
 
 
@@ -50,7 +51,8 @@ def builds_of(
 ) -> list[str]:
     """`compilers` are the names of all platforms' compiler lines."""
     if not subject.is_core:
-        return _among(platform.builds, wanted)
+        # A command is the same under every compiler.
+        return _among(platform.builds, wanted)[: 1 if is_command(subject) else None]
     names = build_names(subject)
     # Names of compiler lines say nothing about cores.
     return _among(names, set(wanted) - compilers) if names else [DEFAULT_BUILD]

@@ -83,7 +83,7 @@ def generate_kat(
     platforms = load_platforms(workspace, load_settings(workspace)).values()
     try:
         with open_on_host(implementation, platforms, Cache(workspace.cache)) as target:
-            limits = target.recipe.sources.limits & catalogue_limits(implementation)
+            limits = load_sources(implementation).limits & catalogue_limits(implementation)
             pairs = answer_kat(target, limits, timeout)
     except JobError as error:
         raise UserError(f"{implementation.id}: {error.reason}") from error
@@ -110,6 +110,7 @@ def _flat_software(implementation: Implementation, sources: Sources) -> dict[str
         "include": library.include,
         "defines": library.defines,
         "archives": library.archives,
+        "command": sources.command,
     }
     kept |= {name: value for name, value in lists.items() if value}
     return files | ({MANIFEST: manifest_text(kept).encode()} if kept else {})
@@ -117,6 +118,8 @@ def _flat_software(implementation: Implementation, sources: Sources) -> dict[str
 
 def _extras(implementation: Implementation, sources: Sources) -> dict[str, bytes]:
     """What a harness would supply: the header, and a program that calls the code."""
+    if sources.command or sources.is_crate:
+        return {}
     operation, library = implementation.operation, sources.library
     own = {posixpath.splitext(name)[1] for name in sources.files if "/" not in name} | {".c"}
     words = [

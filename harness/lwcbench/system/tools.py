@@ -118,6 +118,8 @@ def install_command(tool: str) -> str:
         )
     if tool in DEBIAN_PACKAGES:
         return f"sudo apt-get install {DEBIAN_PACKAGES[tool]}"
+    if tool in ("cargo", "rustc"):
+        return "install Rust with rustup, or: sudo apt-get install cargo"
     if tool == OSU_CELLS:
         return "run `make setup` in a checkout of lwcbench"
     if tool.endswith(CELL_LIBRARY_SUFFIX):

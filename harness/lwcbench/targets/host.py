@@ -108,8 +108,8 @@ class HostTarget(ProcessorTarget):
 
     def follow_branches(self) -> None:
         """From now on, in every call that is run plainly."""
-        # The share of an adapter's branches would pass for that of the archive behind it.
-        self._reach = None if self.recipe.archives else Reach(self.flow, self.places)
+        # The share of an adapter's branches would pass for that of the code behind it.
+        self._reach = None if self.recipe.is_opaque else Reach(self.flow, self.places)
 
     def stop_following_branches(self) -> Branches | None:
         reach, self._reach = self._reach, None

@@ -48,6 +48,11 @@ class Recipe:
         """The prebuilt ones among the sources that are linked on this platform."""
         return suitability.archives_for(self.sources, self.platform) or ()
 
+    @property
+    def is_opaque(self) -> bool:
+        """Whether it has code that is not among its own sources, as far as a C compiler knows."""
+        return bool(self.archives) or self.sources.is_crate
+
 
 class FaultRecord(NamedTuple):
     """`struct fault` in protocol.h."""
@@ -186,7 +191,7 @@ class ProcessorTarget(Target):
 
     def unknown_instruction(self, description: str) -> Fault:
         """Plain C gets one only by jumping into the wild."""
-        deliberate = self.recipe.archives or suitability.machine_specific_code(self.recipe.sources)
+        deliberate = self.recipe.is_opaque or suitability.machine_specific_code(self.recipe.sources)
         return Fault(FaultKind.UNKNOWN_INSTRUCTION if deliberate else FaultKind.CRASH, description)
 
     def _server(self, command: Command, limits: Limits, blanked: Sequence[Path]) -> Server:

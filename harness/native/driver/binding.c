@@ -4,6 +4,10 @@
 #include "lwc_entry_points.h"
 #include "lwc_api.h"
 
+#ifdef LWC_NO_OVERLAP
+#undef CRYPTO_NOOVERLAP
+#define CRYPTO_NOOVERLAP 1
+#endif
 #ifndef CRYPTO_NOOVERLAP
 #define CRYPTO_NOOVERLAP 0
 #endif

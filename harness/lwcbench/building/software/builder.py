@@ -11,12 +11,12 @@ from pathlib import Path
 from lwcbench.base.errors import BuildError, UnsuitableError
 from lwcbench.base.vocabulary import COMPILED_SUFFIXES, CXX_SUFFIXES, Operation, Sources
 from lwcbench.base.workspace import NATIVE
-from lwcbench.building.software import definitions, eras, nist, suitability, supercop
+from lwcbench.building.software import definitions, eras, nist, rust, suitability, supercop
 from lwcbench.building.software.program import Program, Runtime
 from lwcbench.building.software.symbols import entry_point_aliases, symbol_values
 from lwcbench.building.software.toolchain import Log, Toolchain, prefix_map_option, printed_by
 from lwcbench.operations import APIS
-from lwcbench.system import process
+from lwcbench.system import process, tools
 from lwcbench.system.cache import Cache, content_key
 from lwcbench.system.own_code import code_digest, driver_digest
 from lwcbench.system.scratch import scratch_folder
@@ -85,6 +85,7 @@ def build_program(
         operation,
         primitive,
         toolchain.identity,
+        sources.is_crate and tools.versions(rust.TOOLS),
         runtime,
         builder_digest(),
     )
@@ -129,6 +130,8 @@ class _Builder:
             and not _NOT_THE_CIPHER.fullmatch(name)
         )
         self.units += [name for name in sources.library.units if name not in self.units]
+        if sources.is_crate:  # whose C is for its build script to compile
+            self.units = []
 
     def build(self, blank: Program) -> Program:
         for reading in self._readings(blank.operation):
@@ -209,6 +212,13 @@ class _Builder:
                 added += more
 
         objects = []
+        if self.sources.is_crate:
+            operation, toolchain = program.operation, program.toolchain
+            objects = rust.compile_crate(
+                self.sources, operation, toolchain, folder, scratch, self.log
+            )
+            # Safe Rust cannot be given slices that overlap.
+            flags += [] if rust.has_c_interface(self.sources, operation) else ["-DLWC_NO_OVERLAP"]
         standalone: dict[Path, str] = {}  # the files that no other includes, by their objects
         units = [*self.units, *reading.more_units]
         for index, name in enumerate(units):

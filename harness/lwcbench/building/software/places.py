@@ -14,6 +14,7 @@ from lwcbench.building.software.toolchain import printed_by
 _ROW = re.compile(r"^(\S.*?) +(\d+|-) +(0x[0-9a-f]+|0)\b", re.MULTILINE)
 _ABSOLUTE_FILE = re.compile(r"^(?:CU: )?/.*/(.+):$", re.MULTILINE)
 _UNIT = re.compile(r"^(?=.+:\nFile name )", re.MULTILINE)
+_RUST_NAME = re.compile(r"_ZN(.+)17h[0-9a-f]{16}E(?:\..*)?")
 _DROPPED_BELOW = 0x40  # the linker moves the lines of functions that it dropped to address 0
 
 
@@ -66,7 +67,7 @@ class Places:
         mask = ~1 if address < 1 << 32 and self._is_thumb else ~0
         starts = ((s["st_value"] & mask, s.name) for s in self.symbols if starts_function(s))
         found = max((start for start in starts if start[0] <= address), default=None)
-        return found[1] if found else f"address {address:#x}"
+        return _readable(found[1]) if found else f"address {address:#x}"
 
     def variable_at(self, address: int) -> str:
         """Empty if it has no name. Some files put data at an offset, which is left out."""
@@ -94,6 +95,18 @@ class Places:
     @functools.cached_property
     def _is_thumb(self) -> bool:
         return any(symbol.name.startswith("$t") for symbol in self.symbols)
+
+
+def _readable(symbol: str) -> str:
+    """Rust's names are paths, each part after its length, and then a hash."""
+    if not (mangled := _RUST_NAME.fullmatch(symbol)):
+        return symbol
+    rest, parts = mangled[1], []
+    while length := re.match(r"\d+", rest):
+        end = length.end() + int(length[0])
+        parts.append(rest[length.end() : end])
+        rest = rest[end:]
+    return "::".join(parts)
 
 
 def _spans(unit: str, own_names: Collection[str]) -> Iterator[Span]:

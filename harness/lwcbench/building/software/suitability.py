@@ -82,8 +82,6 @@ def check_markers(sources: Sources, platform: Platform) -> None:
     assert processor
     if sources.library.archives and archives_for(sources, platform) is None:
         raise UnsuitableError(f"it has archives only for {', '.join(sources.library.archives)}")
-    if "Cargo.toml" in sources.files:
-        raise UnsuitableError("it is a Rust crate; only C, C++ and assembly are built")
     if (listed := sources.files.get("architectures")) is not None:
         words = listed.decode("utf-8-sig", errors="replace").split()
         if not set(words) & set(processor.abis):

@@ -4,7 +4,7 @@ import functools
 import re
 import shlex
 import signal
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -45,10 +45,18 @@ class Log:
         root: Path,
         readable: Sequence[Path] = (),
         output: Path | None = None,
+        environment: Mapping[str, str] | None = None,
     ) -> process.Outcome:
         """`folder` lies within `root`, which is all that the command may write to."""
         readable = [NATIVE, tool_cache().root, *readable]
-        outcome = process.run(command, folder, readable=readable, writable=[root], output=output)
+        outcome = process.run(
+            command,
+            folder,
+            readable=readable,
+            writable=[root],
+            output=output,
+            environment=environment,
+        )
         self.text += [f"$ {shlex.join(map(str, command))}\n", outcome.output]
         if outcome.timed_out:
             raise TimeLimitError(f"{command[0]} did not finish in time", str(self))

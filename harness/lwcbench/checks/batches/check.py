@@ -119,7 +119,8 @@ def _in_every_lane(subject: Subject, result: Result, lanes: int) -> None:
 
 
 def _has_batches(subject: Subject) -> bool:
-    return offers_batches(subject.target_as(ProcessorTarget).program)
+    target = subject.target
+    return isinstance(target, ProcessorTarget) and offers_batches(target.program)
 
 
 CHECK = Check((Rule.BATCH,), _check, ProcessorTarget, applies=_has_batches)

@@ -33,7 +33,7 @@ def _check(subject: Subject, result: Result) -> None:
     result.cover(Rule.CALLING_CONVENTION, Sample(len(guarded), len(guarded)))
     recipe = subject.target_as(ProcessorTarget).recipe
     # No compiler keeps anything there.
-    if not recipe.archives and not has_assembly(recipe.sources):
+    if not recipe.is_opaque and not has_assembly(recipe.sources):
         for answer in guarded:
             result.reach(answer.inputs.shape)
     elif not result.has(Rule.CALLING_CONVENTION):

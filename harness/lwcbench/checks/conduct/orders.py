@@ -12,7 +12,7 @@ from lwcbench.checks.rules import Rule
 from lwcbench.checks.subject import Subject
 from lwcbench.operations import Api
 from lwcbench.operations.calls import Request
-from lwcbench.targets.processor import ProcessorTarget
+from lwcbench.targets.core import CoreTarget
 
 _BLAME = Blame("after other calls than before", Rule.HIDDEN_STATE)
 _ORDERS = 8
@@ -21,9 +21,8 @@ _ORDERS = 8
 def _check(subject: Subject, result: Result) -> None:
     known, plan = subject.known, subject.plan
     # A core is given no ciphertext shorter than a tag.
-    with_short = isinstance(subject.target, ProcessorTarget) and not result.has(
-        Rule.SHORT_CIPHERTEXT
-    )
+    is_core = isinstance(subject.target, CoreTarget)
+    with_short = not is_core and not result.has(Rule.SHORT_CIPHERTEXT)
     pool = [*known.samples, *known.neighbours]
     random.Random("orders").shuffle(pool)
     turns, sample = plan.draw(

@@ -26,9 +26,9 @@ _UNALIGNED = bytes([1] * 6)
 def _check(subject: Subject, result: Result) -> None:
     requests, sample = _requests(subject, result)
     plain = subject.target_as(HostTarget)
-    if plain.recipe.archives:
+    if plain.recipe.is_opaque:
         for rule in _RULES:
-            result.cover(rule, Sample(len(requests), 0, "a prebuilt archive has no sanitizers"))
+            result.cover(rule, Sample(len(requests), 0, "only C and C++ sources get sanitizers"))
         return
     try:
         target = SanitizedTarget(plain.recipe, plain.cache)

@@ -12,6 +12,7 @@ from lwcbench.checks.result import Result
 from lwcbench.checks.rules import Rule
 from lwcbench.checks.subject import Subject
 from lwcbench.operations.calls import Option
+from lwcbench.targets.command import CommandTarget
 from lwcbench.targets.processor import ProcessorTarget
 
 _MOST_CRASHES = 40
@@ -52,7 +53,7 @@ def _check(subject: Subject, result: Result) -> None:
 CHECK = Check(
     (Rule.SHORT_CIPHERTEXT,),
     _check,
-    ProcessorTarget,
+    (ProcessorTarget, CommandTarget),
     needs_backward=True,
     depth=Depth.QUICK,
     bears_on_answers=True,

@@ -23,6 +23,7 @@ CODE = {
         *("targets/mspdebug", "targets/observers", "targets/processor.py", "targets/qemu"),
         *("targets/server.py", "targets/simavr.py", "targets/simulated", "targets/target.py"),
     ),
+    "command": (*_RUNNING, "run/stages/command.py", "targets/command.py", "targets/target.py"),
     "core": (
         *_RUNNING,
         *("building/rtl", "building/software/toolchain.py", "run/stages/core.py"),

@@ -25,6 +25,7 @@ from lwcbench.inputs.platforms import Platform
 from lwcbench.operations.calls import Request
 from lwcbench.operations.cases import Case
 from lwcbench.run.stages.build import build_key
+from lwcbench.run.stages.command import Command, software_product
 from lwcbench.run.stages.files import JobFiles, Ref, read_ref
 from lwcbench.run.stages.job import Job, Options
 from lwcbench.run.stages.keys import own_code
@@ -111,7 +112,7 @@ class Oracles:
                     key, _Summary(refusal=_refusal(ref, error), repeats=False)
                 )
             except (BuildError, UnsuitableError) as error:
-                return _Summary(refusal=_refusal(ref, error))
+                return _Summary(refusal=_refusal(ref, error), repeats=product.is_repeatable)
 
         def load() -> Oracle:
             stored = answers()
@@ -134,7 +135,7 @@ class Oracles:
             return _no_offer(summary.refusal)._replace(repeats=summary.repeats)
         return Offer(content_key(name, evidence, summary.digest), load)
 
-    def _product(self, ref: Ref, *, is_ours: bool) -> Software:
+    def _product(self, ref: Ref, *, is_ours: bool) -> Software | Command:
         if self._host is None:
             raise UnsuitableError("no platform runs on this machine")
         job = Job(ref.implementation, self._host, next(iter(self._host.builds)))
@@ -142,9 +143,11 @@ class Oracles:
         if isinstance(ref.sources, JobError):
             raise ref.sources
         # Ours are the same in every workspace.
-        return Software(job, ref.sources, tool_cache() if is_ours else self._cache)
+        return software_product(job, ref.sources, tool_cache() if is_ours else self._cache)
 
-    def _answers(self, key: str, ref: Ref, product: Software, *, is_ours: bool) -> _Answers:
+    def _answers(
+        self, key: str, ref: Ref, product: Software | Command, *, is_ours: bool
+    ) -> _Answers:
         def make() -> _Answers:
             timeout = _OUR_TIMEOUT if is_ours else self._options.timeout
             with product.target as target:
@@ -172,6 +175,8 @@ class Oracles:
             if work.of(request.size) > _MOST_LONGEST_CALLS * budget.longest:
                 return None
         product = self._product(ref, is_ours=is_ours)
+        if isinstance(product, Command):
+            return None
 
         def make() -> _HugeAnswer:
             with contextlib.closing(product):
@@ -184,13 +189,13 @@ class Oracles:
 
 
 def _ask(
-    product: Software, limits: InputLimits, work: Work, group: Sequence[Case]
+    product: Software | Command, limits: InputLimits, work: Work, group: Sequence[Case]
 ) -> dict[str, bytes]:
     with contextlib.closing(product):
         return consult(product.target, limits, work, group)
 
 
-def _limits(ref: Ref, product: Software) -> InputLimits:
+def _limits(ref: Ref, product: Software | Command) -> InputLimits:
     return product.sources.limits & catalogue_limits(ref.implementation)
 
 

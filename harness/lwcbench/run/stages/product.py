@@ -37,6 +37,7 @@ class Product(ABC):
     sources: Sources
     toolchain: Toolchain | None = None
     is_guarded = False  # it breaks the calling convention, and so cannot be measured directly
+    is_repeatable = True  # `identity` says all about it, so its verdict can be reused
     _target: Any = None
 
     @property
@@ -60,6 +61,10 @@ class Product(ABC):
 
     @abstractmethod
     def measures(self, lengths: Sequence[Length], limits: InputLimits) -> list[Measure]: ...
+
+    def tools(self) -> list[str]:
+        """That it needs besides those of its platform and build."""
+        return []
 
     def require_suitable(self) -> None:  # noqa: B027 - only software can be unsuitable
         """Raises if this machine cannot run it."""

@@ -1,6 +1,7 @@
 """Takes a job through its stages. Whatever goes wrong costs that job's row, never the run."""
 
 import contextlib
+import dataclasses
 import functools
 import traceback
 from collections.abc import Mapping
@@ -19,6 +20,7 @@ from lwcbench.base.vocabulary import Sources, Status
 from lwcbench.inputs.platforms import Platform
 from lwcbench.run.stages.build import build
 from lwcbench.run.stages.check import check
+from lwcbench.run.stages.command import software_product
 from lwcbench.run.stages.core import Core
 from lwcbench.run.stages.files import JobFiles, read_files
 from lwcbench.run.stages.identify import identify
@@ -28,7 +30,6 @@ from lwcbench.run.stages.oracle import Oracles
 from lwcbench.run.stages.outcomes import Outcomes
 from lwcbench.run.stages.product import Product
 from lwcbench.run.stages.references import catalogue_limits
-from lwcbench.run.stages.software import Software
 from lwcbench.system import tools
 from lwcbench.system.cache import Cache, content_key, guarded
 from lwcbench.system.own_code import harness_digest
@@ -68,13 +69,13 @@ class Runner:
         if isinstance(files.code, Exception):
             raise files.code
         product: Product = (
-            Software(job, files.code, self.cache)
+            software_product(job, files.code, self.cache)
             if isinstance(files.code, Sources)
             else Core(job, files.code, self.cache)
         )
         _update(result, source_hash=files.source_hash, **product.description())
         product.require_suitable()
-        needed = job.tools(self.options)
+        needed = [*job.tools(self.options), *product.tools()]
         result.verdict.tools = own_versions(job.platform) | tools.versions(needed)
         tools.require(needed)
         with contextlib.closing(product):
@@ -84,6 +85,8 @@ class Runner:
         self, result: JobResult, files: JobFiles, product: Product, outcomes: Outcomes
     ) -> None:
         options, implementation = self.options, result.job.implementation
+        if not product.is_repeatable:
+            options = dataclasses.replace(options, fresh=True)
         built = build(product, outcomes, fresh=options.fresh)
         named = identify(implementation, files.references, product, options.timeout, outcomes)
         offer = self.oracles.offer(named.implementation, files, product.toolchain, outcomes)

@@ -5,7 +5,7 @@ from typing import Any
 
 from lwcbench.base.errors import JobError
 from lwcbench.base.vocabulary import InputLimits, Length, Sources
-from lwcbench.building.software import Toolchain, suitability
+from lwcbench.building.software import Toolchain, rust, suitability
 from lwcbench.building.software.supercop import support_digest
 from lwcbench.measure import footprint
 from lwcbench.measure.emulated import measure_cycles
@@ -46,7 +46,7 @@ class Software(Product):
             (own_code("software"), support_digest()),
             (sources.digest, sources.unreadable, recipe.operation, recipe.primitive),
             (sources.library, recipe.archives),
-            toolchain.identity,
+            (toolchain.identity, tools.versions(self.tools())),
             platform.backend,
             {name: table for name, table in platform.sections.items() if name not in apart},
             [tools.version(tool) for tool in (*backend.tools(platform), *backend.optional_tools)],
@@ -59,7 +59,12 @@ class Software(Product):
         return self._tables(self.backend.memory_tables) or None
 
     def description(self) -> dict[str, Any]:
+        if self.sources.is_crate:
+            return {"flags": " ".join(["rustc", *rust.options_for(self.recipe.toolchain)])}
         return {"flags": self.recipe.toolchain.line}
+
+    def tools(self) -> list[str]:
+        return list(rust.TOOLS) if self.sources.is_crate else []
 
     def require_suitable(self) -> None:
         suitability.check_markers(self.sources, self.recipe.platform)
