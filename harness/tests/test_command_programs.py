@@ -74,6 +74,16 @@ def test_a_command_is_a_reference_for_others_and_says_what_was_not_checked(tmp_p
     assert (ran["forged-tag"], ran["hidden-state"], ran["constant-time"]) == (True, True, False)
 
 
+def test_new_wraps_a_python_library(tmp_path):
+    (tmp_path / "lib/hashes").mkdir(parents=True)
+    (tmp_path / "lib/hashes/__init__.py").write_text("from hashlib import sha256")
+    lwcbench("new", "crypto_hash/sha256/py", "--wrap", tmp_path / "lib", workspace=tmp_path)
+    adapter = tmp_path / "lib/crypto_hash/sha256/py/adapter.py"
+    calling = "import hashes; return hashes.sha256(message).digest()"
+    adapter.write_text(adapter.read_text().replace("raise NotImplementedError", calling))
+    assert verdict_on(adapter.parent, tmp_path, depth=Depth.QUICK).status == "pass"
+
+
 FAULTS = {
     "a tag half compared": (
         "forged-tag",

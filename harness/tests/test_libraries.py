@@ -202,7 +202,7 @@ def test_new_says_why_it_cannot_wrap(tmp_path):
     (tmp_path / "empty").mkdir()
     for options, words in [
         (("--wrap", tmp_path / "gone"), "--wrap takes a library's folder"),
-        (("--wrap", tmp_path / "empty"), "holds no C, C++ or assembly"),
+        (("--wrap", tmp_path / "empty"), "holds no C, C++, assembly"),
         (("--wrap", root, "--out", tmp_path / "apart"), "cannot take files from"),
     ]:
         result = lwcbench("new", ID, *options, workspace=tmp_path)

@@ -93,6 +93,18 @@ def test_the_c_interface_and_a_dependency_beside_the_tree(tmp_path):
     assert checks(verdict_on(folder, tmp_path, depth=Depth.QUICK)) == ["no-reference"]
 
 
+def test_new_wraps_a_crate_that_it_lies_in(tmp_path):
+    library = shutil.copytree(CRATE, tmp_path / "library")
+    lwcbench("new", "crypto_aead/ascon128v12/theirs", "--wrap", library, workspace=tmp_path)
+    adapter = library / "crypto_aead/ascon128v12/theirs/src/lib.rs"
+    code = adapter.read_text()
+    for call in ("encrypt(c, m, ad, nsec, npub, k)", "decrypt(m, nsec, c, ad, npub, k)"):
+        code = code.replace("todo!()", f"subject::crypto_aead_{call}", 1)
+    adapter.write_text(code)
+    verdict = verdict_on(adapter.parents[1], tmp_path, depth=Depth.QUICK)
+    assert verdict.status == "pass", verdict.reason
+
+
 def test_a_build_script_stays_in_the_sandbox(tmp_path):
     folder, mark = crate(tmp_path), tmp_path / "escaped"
     (folder / "build.rs").write_text(f'fn main() {{ std::fs::write("{mark}", "").unwrap() }}')

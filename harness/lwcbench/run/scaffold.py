@@ -18,6 +18,8 @@ from lwcbench.inputs.vectors.catalogue import all_digests, digests_for
 from lwcbench.run import wrapping
 from lwcbench.run.export import write_new_folder
 
+_SKELETONS = Path(__file__).with_name("skeletons")
+_ADAPTERS = {"rust": "src/lib.rs", "python": "adapter.py"}
 _SHOWN_HEADERS = 6
 _USUAL_SIZES = Sizes(key=16, nonce=16, expansion=16, digest=32)
 
@@ -28,7 +30,7 @@ class Skeleton(NamedTuple):
     primitive_folder: Path
     folder: Path
     is_core: bool
-    headers: list[str] | None = None  # of the library that it wraps
+    wrapped: wrapping.Draft | None = None
 
 
 def reaches(root: Path, library: Path) -> bool:
@@ -49,17 +51,19 @@ def lay_out(identifier: str, root: Path, *, is_core: bool, library: Path | None 
     sizes = known[0].sizes if known else _USUAL_SIZES
     values: dict[str, object] = {"primitive": primitive, **vars(sizes)}
     values["lwc"] = _lwc_table(operation, primitive, sizes)
-    skeleton = Path(__file__).with_name("skeletons") / ("core" if is_core else operation)
-    files = {
-        path.name: Template(path.read_text()).substitute(values).encode()
-        for path in sorted(skeleton.iterdir())
+    wrapped = wrapping.draft(library, folder) if library else None
+    templates = {
+        path.name: path for path in (_SKELETONS / ("core" if is_core else operation)).iterdir()
     }
-    headers = None
-    if library:
-        manifest, headers = wrapping.draft(library, folder)
-        files[MANIFEST] = manifest.encode()
-    write_new_folder(folder, files)
-    return Skeleton(operation, primitive, root / operation / primitive, folder, is_core, headers)
+    if wrapped and wrapped.language in _ADAPTERS:
+        (adapter,) = (_SKELETONS / wrapped.language).glob(f"{operation}.*")
+        templates = {"api.h": templates["api.h"], _ADAPTERS[wrapped.language]: adapter}
+    files = {
+        name: Template(path.read_text()).substitute(values) for name, path in templates.items()
+    }
+    files |= wrapped.files if wrapped else {}
+    write_new_folder(folder, {name: text.encode() for name, text in sorted(files.items())})
+    return Skeleton(operation, primitive, root / operation / primitive, folder, is_core, wrapped)
 
 
 def next_steps(skeleton: Skeleton) -> list[str]:
@@ -78,7 +82,7 @@ def next_steps(skeleton: Skeleton) -> list[str]:
 
 
 def _steps(skeleton: Skeleton) -> Iterator[str]:
-    operation, primitive, primitive_folder, folder, is_core, headers = skeleton
+    operation, primitive, primitive_folder, folder, is_core, wrapped = skeleton
     is_known, reference = bool(digests_for(operation, primitive)), _reference(skeleton)
     if not is_known:
         sizes = "design.toml" if is_core else "api.h"
@@ -88,12 +92,17 @@ def _steps(skeleton: Skeleton) -> Iterator[str]:
             "Fill in the parts marked TODO in lwc.v, and list further sources in design.toml. "
             f"See {BUNDLED_DOCS / 'hardware.md'}"
         )
+    elif wrapped and wrapped.language in _ADAPTERS:
+        yield f"In {_ADAPTERS[wrapped.language]}, call the library at each TODO."
+        if wrapped.language == "rust":
+            yield f"Get its dependencies: run `cargo fetch` in {_typed(folder)}"
     else:
         (code,) = folder.glob("*.c")
-        if headers is None:
+        if wrapped is None:
             yield f"Fill in the parts marked TODO in {code.name}."
         else:
             yield f"Look over the sources in {MANIFEST}: all are compiled, on every platform."
+            headers = wrapped.headers
             some = ", ".join(headers[:_SHOWN_HEADERS]) + ", ..." * (len(headers) > _SHOWN_HEADERS)
             yield (
                 f"In {code.name}, include the library's header{f' ({some})' if some else ''}, "
@@ -109,6 +118,8 @@ def _steps(skeleton: Skeleton) -> Iterator[str]:
         yield f"Put the cipher's KAT file in {_typed(primitive_folder)}. If it has none, {make}"
     one_build = "" if is_core else " --build gcc-O2"
     yield f"Check it: lwcbench check {_typed(folder)}{one_build}"
+    if wrapped and wrapped.language == "python":  # which gets no figures
+        return
     # In a checkout the skeleton itself lies among the bundled folders.
     if is_known and (BUNDLED_IMPLEMENTATIONS / operation / primitive).is_dir():
         ranking = "synth" if is_core else "bench"

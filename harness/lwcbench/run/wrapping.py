@@ -1,17 +1,20 @@
-"""Drafts the manifest of a folder that calls a library where that lies."""
+"""Drafts what makes a folder call a library where that lies: a manifest, or a Cargo.toml."""
 
 import glob
 import os
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from lwcbench.base.errors import UserError
-from lwcbench.base.vocabulary import COMPILED_SUFFIXES, Operation
+from lwcbench.base.vocabulary import CARGO_MANIFEST, COMPILED_SUFFIXES, Operation
+from lwcbench.base.workspace import BUNDLED_DOCS
 from lwcbench.inputs.library import HEADER_SUFFIXES, included_names
+from lwcbench.inputs.manifest import MANIFEST
+from lwcbench.inputs.settings import read_toml
 from lwcbench.run.export import manifest_text
 
 _NOT_THE_LIBRARY = re.compile(
@@ -24,13 +27,46 @@ _PUBLIC_FOLDERS = ("include", "inc")
 
 
 class Draft(NamedTuple):
-    manifest: str
-    headers: list[str]  # that the adapter may want, as it would include them
+    language: str  # of the adapter, as in skeletons/
+    files: dict[str, str]
+    headers: Sequence[str] = ()  # that the adapter may want, as it would include them
 
 
 def draft(library: Path, folder: Path) -> Draft:
-    """`folder` is where the manifest will lie."""
+    """`folder` is where the adapter will lie."""
+
+    def relative(path: Path) -> str:
+        return os.path.relpath(path.resolve(), folder.resolve())
+
+    if (library / CARGO_MANIFEST).is_file():
+        return _of_crate(library / CARGO_MANIFEST, relative(library))
     files = sorted(_files_of(library.resolve()))
+    if any(path.suffix in (*COMPILED_SUFFIXES, ".h", ".hpp", ".a") for path in files):
+        return _of_c(library, files, lambda path: os.path.relpath(path, folder.resolve()))
+    if any(path.suffix == ".py" for path in files):
+        top = relative(library)
+        values = {
+            "command": ["python3", "adapter.py", top],
+            "sources": [f"{glob.escape(top)}/**/*.py"],
+        }
+        return Draft("python", {MANIFEST: manifest_text(values)})
+    raise UserError(
+        f"{library} holds no C, C++, assembly, static library, crate or Python; "
+        f"for another language, see `command` in {BUNDLED_DOCS / 'libraries.md'}"
+    )
+
+
+def _of_crate(manifest: Path, path: str) -> Draft:
+    package = read_toml(manifest).get("package")
+    if not isinstance(package, dict) or "name" not in package:
+        raise UserError(f"{manifest} describes no package; give --wrap the folder of one")
+    own = {"name": "adapter", "version": "0.0.0", "edition": "2021"}
+    # A workspace of its own, so that `cargo fetch` works inside the library's.
+    values = {"package": own, "dependencies": {package["name"]: {"path": path}}, "workspace": {}}
+    return Draft("rust", {CARGO_MANIFEST: manifest_text(values)})
+
+
+def _of_c(library: Path, files: Sequence[Path], relative: Callable[[Path], str]) -> Draft:
     code = {p: p.read_bytes() for p in files if p.suffix in (*COMPILED_SUFFIXES, *HEADER_SUFFIXES)}
     included = {name for content in code.values() for name in included_names(content)}
     parts = {posixpath.basename(name) for name in included}
@@ -40,14 +76,8 @@ def draft(library: Path, folder: Path) -> Draft:
         if path.suffix in COMPILED_SUFFIXES and path.name not in parts and not _MAIN.search(content)
     ]
     archives = [] if units else [path for path in files if path.suffix == ".a"]
-    if not units and not archives and not any(path.suffix in HEADER_SUFFIXES for path in code):
-        raise UserError(f"{library} holds no C, C++ or assembly, and no static library")
     headers = [path for path in code if path.suffix in (".h", ".hpp")]
     include = _include_folders(code, headers, library.resolve())
-
-    def relative(path: Path) -> str:
-        return os.path.relpath(path, folder.resolve())
-
     values: dict[str, object] = {
         "sources": [_pattern(relative(path), is_all) for path, is_all in _grouped(units)],
         "include": [relative(path) for path in include],
@@ -56,7 +86,7 @@ def draft(library: Path, folder: Path) -> Draft:
     values |= {"archives": {"x86-64": list(map(relative, archives))}} if archives else {}
     reachable = (p.relative_to(top) for top in include for p in headers if p.is_relative_to(top))
     names = sorted(set(map(str, reachable)), key=lambda name: (name.count("/"), len(name), name))
-    return Draft(manifest_text(values), names)
+    return Draft("c", {MANIFEST: manifest_text(values)}, names)
 
 
 def _files_of(library: Path) -> Iterator[Path]:

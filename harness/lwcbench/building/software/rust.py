@@ -93,7 +93,7 @@ def compile_crate(
     own = Path(tools.answer("rustc", "--print", "sysroot")) / "bin"
     cargo, rustc = (shutil.which(tool, path=own) or shutil.which(tool) or tool for tool in TOOLS)
     fetched = list(_make_cargo_home(scratch / "cargo"))
-    options = [*options_for(toolchain), "--cap-lints=allow", f"--remap-path-prefix={scratch}=/lwc"]
+    options = [*options_for(toolchain), "--cap-lints=warn", f"--remap-path-prefix={scratch}=/lwc"]
     profile = {"LTO": "fat", "CODEGEN_UNITS": "1", "PANIC": "abort", "DEBUG": "1", "STRIP": "none"}
     environment = {
         "CARGO_HOME": str(scratch / "cargo"),
