@@ -4,9 +4,9 @@ import pytest
 
 from lwcbench.checks.answers import random_inputs
 from lwcbench.checks.layouts import null_buffers, odd_addresses
-from planting import ENCRYPT_ENDS, checks, examined, plant, verdict_on
+from planting import ENCRYPT_BEGINS, ENCRYPT_ENDS, checks, examined, plant, verdict_on
 from small_support import c_hash, hash_folder, hash_target
-from support import lwcbench
+from support import lwcbench, open_target
 
 HEADERS = "#include <assert.h>\n#include <stdlib.h>\n#include <string.h>"
 HERE = "crypto_hash (hash.c:5)"
@@ -104,3 +104,11 @@ def test_data_among_assembly_gets_no_breakpoint(tmp_path):
     assert checks(verdict_on(tmp_path / "crypto_hash/toy/mine", tmp_path, only=[])) == [
         "no-reference"
     ]
+
+
+def test_no_breakpoint_is_set_in_the_driver_whose_handler_could_not_survive_one(tmp_path):
+    calling = {ENCRYPT_BEGINS: "void *volatile block = malloc(1); free(block);"}
+    with open_target(plant(tmp_path, calling), "x86-64", tmp_path) as target:
+        probed = {target.places.function_at(address) for address in target.flow.instructions}
+    assert "crypto_aead_encrypt" in probed
+    assert probed.isdisjoint({"malloc", "free"})

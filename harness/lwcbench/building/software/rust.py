@@ -38,6 +38,7 @@ _NOT_FETCHED = re.compile(r"--offline|offline mode|no matching package named|fai
 _TOO_OLD = re.compile(
     r"requires rustc|feature `edition\d+` is required|parse the `edition` key|lock file version"
 )
+_IN_A_DEPENDENCY = re.compile(r"/lwc/cargo/registry/src/[^/]+/([^/]+)/")
 _ERROR = re.compile(r"^(?:\S+: )?error\b.*(?:\n+Caused by:\n.*)*", re.MULTILINE)
 
 
@@ -171,6 +172,8 @@ def _explain(output: str, log: str) -> JobError:
         return MissingToolError(f"{advice} ({line})", log)
     if "can't find crate for `std`" in output:
         return UnsuitableError("it needs Rust's std, which this platform lacks", log)
+    if fetched := _IN_A_DEPENDENCY.match(line):
+        return UnsuitableError(f"this Rust does not compile its dependency {fetched[1]}", log)
     return BuildError(line, log)
 
 

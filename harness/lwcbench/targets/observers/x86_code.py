@@ -1,11 +1,13 @@
 """The flow of control in a linked x86-64 program, from what objdump makes of it."""
 
 import bisect
+import functools
 import re
 from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
+from lwcbench.base.workspace import NATIVE
 from lwcbench.building.software.places import Places
 from lwcbench.building.software.toolchain import printed_by
 
@@ -61,6 +63,7 @@ class Flow:
         self._marked = [self._decode(*found) for found in _OF_INTEREST.findall(self._text)]
         self._labels = {int(at, 16): name for at, name in _LABEL.findall(self._text)}
         self._places = places
+        self._starts = sorted(self._labels)
         self.instructions: dict[int, Instruction] = {}  # all but the plain ones
         self.runs: dict[int, int] = {}  # from each place that control can come to, to the next jump
         self.destinations: set[int] = set()  # of the instructions that have a choice
@@ -81,11 +84,14 @@ class Flow:
         return sorted(found)
 
     def _follow(self, start: int) -> None:
-        if start in self.runs or not self._between(start, start + 1):
+        if start in self.runs or not self._between(start, start + 1) or self._is_drivers(start):
             return
         first = bisect.bisect_left(self._marked, start, key=lambda each: each.address)
         for index in range(first, len(self._marked)):
             instruction = self._marked[index]
+            # After a call that never returns, any function may come next.
+            if self._is_drivers(instruction.address):
+                return
             self.instructions[instruction.address] = instruction
             self.runs[start] = instruction.following
             kind, target = instruction.kind, instruction.target
@@ -117,6 +123,12 @@ class Flow:
         line = self._places.own_line(address)
         return line is not None and not line.file.lower().endswith(".s")
 
+    def _is_drivers(self, address: int) -> bool:
+        """The handler of breakpoints runs that code, and cannot meet one itself."""
+        function = self._starts[bisect.bisect_right(self._starts, address) - 1]
+        span = self._places.span_at(function)
+        return bool(span and not span.own and span.line.file in _driver_files())
+
     def _between(self, start: int, end: int) -> list[int]:
         first, last = (bisect.bisect_left(self._addresses, each) for each in (start, end))
         return self._addresses[first:last]
@@ -136,3 +148,10 @@ class Flow:
             kind = Kind.BRANCH if direct else Kind.END
         target = int(direct[1], 16) if direct else 0
         return Instruction(address, following, kind, mnemonic, operand, target)
+
+
+@functools.cache
+def _driver_files() -> frozenset[str]:
+    return frozenset(
+        path.name for part in ("driver", "watch") for path in (NATIVE / part).rglob("*")
+    )

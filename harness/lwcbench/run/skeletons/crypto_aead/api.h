@@ -2,4 +2,4 @@
 #define CRYPTO_NSECBYTES $nsec
 #define CRYPTO_NPUBBYTES $nonce
 #define CRYPTO_ABYTES $expansion
-/* If c cannot be the same buffer as m, add: #define CRYPTO_NOOVERLAP 1 */
+/* Unless an output may lie over any input, the key included, add: #define CRYPTO_NOOVERLAP 1 */
