@@ -50,7 +50,7 @@ def failures(xml):
 
 def test_a_whole_package_is_accepted_and_its_answer_stands_alone(kat, tmp_path):
     shared = {DUPLEX_BEGINS: f"static volatile int calls; calls++; {DUPLEX_BEGINS}"}
-    variant(tmp_path / "sent", "minev1", kat, changes=shared)
+    (variant(tmp_path / "sent", "minev1", kat, changes=shared) / KAT).write_text(kat)
     archive = Path(shutil.make_archive(tmp_path / "<b>mine", "zip", tmp_path / "sent"))
     result, files = validated(archive, tmp_path)
     assert (result.status, failures(files[".xml"])) == (0, {})

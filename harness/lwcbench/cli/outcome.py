@@ -37,23 +37,11 @@ _MANY_JOBS = 50
 
 
 def run(given: Arguments, stages: Stages, *, report: bool) -> int:
-    try:
-        with (
-            _prepared(given, given.selection(), stages) as (plan, executor),
-            Progress(as_json=given.as_json) as progress,
-        ):
-            file, results = execute(plan, executor, progress)
-    except KeyboardInterrupt:
-        terminal.say("interrupted; what had finished is stored and cached")
+    if not (done := _executed(given, stages)):
         return _INTERRUPTED
-
+    plan, file, results = done
     verdicts = [result.verdict for result in results]
     has_figures = plan.options.measure and any(verdict.status.measured for verdict in verdicts)
-    if not given.as_json:
-        print_verdicts(results)
-    if plan.options.profiled:
-        terminal.print_profiles(results, to_stderr=given.as_json)
-    _say_stored(verdicts, results, file)
     if given.junit:
         _write_junit(verdicts, given.junit)
     if report:
@@ -81,18 +69,9 @@ def validate(given: Arguments, path: Path, out: Path | None) -> int:
         out = out or workspace.validations / archives.stem(package.path)
         if package.implementations:
             stages = Stages(measure=False, ignores_damaged_vectors=True)
-            try:
-                with (
-                    _prepared(given, given.selection(), stages) as (plan, executor),
-                    Progress(as_json=given.as_json) as progress,
-                ):
-                    file, results = execute(plan, executor, progress)
-            except KeyboardInterrupt:
-                terminal.say("interrupted; what had finished is stored and cached")
+            if not (done := _executed(given, stages)):
                 return _INTERRUPTED
-            if not given.as_json:
-                print_verdicts(results)
-            _say_stored([each.verdict for each in results], results, file)
+            _, _, results = done
         _require_no_machine_fault(results)
         validation = validation_of(package, [each.verdict for each in results], workspace, out)
     write_validation(validation, out)
@@ -101,6 +80,25 @@ def validate(given: Arguments, path: Path, out: Path | None) -> int:
         print(terminal.printable(line), file=sys.stderr if given.as_json else sys.stdout)
     terminal.say(f"to send back: {out / PAGE}, or the Markdown beside it")
     return 0 if validation.is_accepted else 1
+
+
+def _executed(given: Arguments, stages: Stages) -> tuple[Plan, Path, list[JobResult]] | None:
+    """With the verdicts shown, and the run's file. None if it was interrupted."""
+    try:
+        with (
+            _prepared(given, given.selection(), stages) as (plan, executor),
+            Progress(as_json=given.as_json) as progress,
+        ):
+            file, results = execute(plan, executor, progress)
+    except KeyboardInterrupt:
+        terminal.say("interrupted; what had finished is stored and cached")
+        return None
+    if not given.as_json:
+        print_verdicts(results)
+    if plan.options.profiled:
+        terminal.print_profiles(results, to_stderr=given.as_json)
+    _say_stored([result.verdict for result in results], results, file)
+    return plan, file, results
 
 
 def _write_junit(verdicts: Sequence[Verdict], path: Path) -> None:

@@ -144,16 +144,18 @@ def _why_not_reproduced(kat: VectorFile, verdicts: Sequence[Verdict]) -> str:
         if finding.check == Rule.KAT_FILE.check and finding.message.startswith(name):
             return f"its ref does not: {finding.message}"
     tried = [
-        each.ran
+        each
         for verdict in verdicts
         for each in verdict.coverage or ()
         # The note is left only where no fault has cut the file short.
         if each.file == name and any(note.startswith(f"{name}: ") for note in verdict.notes)
     ]
-    if kat.total in tried:
+    # A copy of the file in `ref` shares its name, and so its entry.
+    if any(each.ran == each.planned for each in tried):
         return ""
     if tried:
-        return f"only {max(tried):,} of the {kat.total:,} records of {name} fit its ref's api.h"
+        share = f"{tried[0].ran:,} of the {tried[0].planned:,} records"
+        return f"only {share} of {name} fit its ref's api.h"
     worst = next((each for each in verdicts if each.status is Status.FAIL), None)
     verdict = worst or next(iter(verdicts), None)
     why = f"{verdict.status}, {verdict.reason}" if verdict else "it was not among the jobs"

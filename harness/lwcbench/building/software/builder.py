@@ -11,9 +11,8 @@ from pathlib import Path
 from lwcbench.base.errors import BuildError, UnsuitableError
 from lwcbench.base.vocabulary import COMPILED_SUFFIXES, CXX_SUFFIXES, Operation, Sources
 from lwcbench.base.workspace import NATIVE
-from lwcbench.building.software import definitions, eras, nist, rust, suitability, supercop
+from lwcbench.building.software import definitions, eras, linking, nist, rust, suitability, supercop
 from lwcbench.building.software.program import Program, Runtime
-from lwcbench.building.software.symbols import entry_point_aliases, symbol_values
 from lwcbench.building.software.toolchain import Log, Toolchain, prefix_map_option, printed_by
 from lwcbench.operations import APIS
 from lwcbench.system import process, tools
@@ -25,17 +24,8 @@ _NOT_THE_CIPHER = re.compile(rf"genkat_\w+\.c|{nist.GLUE.pattern}")
 # What goes wrong in api.h once SUPERCOP's header has brought in a copy of it.
 _MORE_THAN_SIZES = re.compile(rb"#\s*(?:if|include)|[;{]")
 _UNDEFINED = re.compile(r"undefined reference to `(\w+)'")
-_NEEDS_CXX = re.compile(
-    r"undefined reference to `(?:std::|operator |__cxa_|__gxx_|vtable for __cxx)"
-)
 _NO_HEADER = re.compile(r"fatal error: '?([^\s:']+)\W+(?:No such file|file not found)")
-# The rules here and in `suitability` go by GNU ld's words.
-_LLD_WORDING = {
-    r"undefined symbol: (\w+)": r"undefined reference to `\1'",
-    r"duplicate symbol: (\w+)": r"multiple definition of `\1'",
-}
 _SHOUTED_C = re.compile(r"[^/]+\.C")  # as Windows may name a C file
-_DESPITE_ERRORS = "-Wl,--noinhibit-exec"
 _DEFINES_MAIN = re.compile(rb"\b(?:int|void)\s+main\s*\(")
 
 _Compiles = Callable[[Path, Path], process.Outcome]
@@ -299,31 +289,8 @@ class _Builder:
         defines_entry = re.search(rb"\bint\s+%s\w*\s*\([^;]*?\)\s*\{" % operation.encode(), content)
         return bool(_DEFINES_MAIN.search(content)) and not defines_entry
 
-    def _link(self, program: Program, objects: list[Path]) -> Program:
-        def attempt(candidate: Program) -> process.Outcome:
-            runtime = self.runtime
-            command = candidate.link_command(runtime.objects, runtime.link_flags, program.driver)
-            outcome = self.log.run(command, program.folder, program.folder)
-            return dataclasses.replace(outcome, output=_in_gnu_words(outcome.output))
-
-        outcome = attempt(program)
-        if not outcome.ok and (aliases := entry_point_aliases(program.operation, objects)):
-            outcome = attempt(program := dataclasses.replace(program, link_flags=aliases))
-        if "recompile with -fPI" in outcome.output and not outcome.ok:
-            # Assembly with absolute addresses, from before executables were relocatable.
-            flags = (*program.link_flags, "-no-pie")
-            outcome = attempt(program := dataclasses.replace(program, link_flags=flags))
-        if program.prebuilt and _NEEDS_CXX.search(outcome.output) and not outcome.ok:
-            outcome = attempt(program := dataclasses.replace(program, is_cxx=True))
-        if "undefined reference" in outcome.output and not outcome.ok:
-            for library in program.toolchain.processor.libraries:
-                candidate = dataclasses.replace(program, libraries=(*program.libraries, library))
-                if attempt(candidate).ok:
-                    return candidate
-        if "does not fit in" in outcome.output and not outcome.ok:
-            attempt(dataclasses.replace(program, link_flags=(*program.link_flags, _DESPITE_ERRORS)))
-            if program.driver.exists() and (shortfall := _shortfall(program.driver)):
-                raise UnsuitableError(shortfall, str(self.log))
+    def _link(self, compiled: Program, objects: list[Path]) -> Program:
+        program, outcome = linking.link(compiled, objects, self.runtime, self.log)
         if not outcome.ok:
             undefined = [name.encode() for name in _UNDEFINED.findall(outcome.output)]
             causes = (
@@ -333,23 +300,3 @@ class _Builder:
             )
             raise _StepFailedError(next(causes, outcome.output))
         return program
-
-
-def _in_gnu_words(output: str) -> str:
-    for pattern, replacement in _LLD_WORDING.items():
-        output = re.sub(pattern, replacement, output)
-    return output
-
-
-def _shortfall(image: Path) -> str:
-    """From lwc_flash_needed, lwc_flash_room and their like, which linker scripts define."""
-    values = symbol_values(image)
-    sentences = []
-    for what, memory in (("code", "flash"), ("static data", "RAM")):
-        needed, available = (values.get(f"lwc_{memory.lower()}_{n}", 0) for n in ("needed", "room"))
-        if needed > available:
-            sentences.append(
-                f"the {what} does not fit in {memory}: "
-                f"it needs {needed} bytes, and {available} are available"
-            )
-    return "; ".join(sentences)
