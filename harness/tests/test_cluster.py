@@ -142,7 +142,7 @@ def test_a_job_goes_where_its_tool_is_and_without_a_worker_the_run_stops(cluster
         dispatcher = Dispatcher(
             client, workers := Workers(client, ["rare-cc"], Wait(60), warnings.append)
         )
-        workers.patience = 0.3
+        workers.wait = Wait(0.3)
         dispatcher.add(Task("its end", Needs(frozenset({"rare-cc"})), lambda: (os._exit, 1)))
         with pytest.raises(UserError, match="no worker is left for its end"):
             list(dispatcher.results())

@@ -112,7 +112,9 @@ def settings():
         "environment": {
             name
             for file in PACKAGE.rglob("*.py")
-            for name in re.findall(r"""["']((?:LWCBENCH|XDG)_\w+)["']""", file.read_text())
+            for name in re.findall(
+                r"""["']((?:LWCBENCH|XDG)_\w+|CARGO_HOME)["']""", file.read_text()
+            )
         },
     }
 
