@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from lwcbench.base.errors import BuildError
@@ -83,18 +84,21 @@ class FileReader:
 
     def add_outer_includes(self) -> None:
         """Files outside the folder that its sources include by a relative path."""
-        pending = list(self.files)
+        self.add_included(_outer_includes)
+
+    def add_included(self, sought_by: Callable[[str, bytes], Iterable[str]]) -> None:
+        """`sought_by` gives the paths that a file, by its name and content, may include."""
+        home, pending = self.folder.resolve(), list(self.files)
+        tried = set(pending)
         while pending:
             name = pending.pop()
-            for included in _INCLUDE.findall(self.files[name]):
-                spelled = os.fsdecode(included).replace("\\", "/")
-                sought = posixpath.normpath(posixpath.join(posixpath.dirname(name), spelled))
-                if not sought.startswith("../") or sought in self.files:
+            for sought in sought_by(name, self.files[name]):
+                if sought in tried:
                     continue
-                wanted = spelling.find_on_disk(self.folder.resolve(), sought)
-                if wanted and wanted not in self.files:
-                    self.add(wanted, self.folder.resolve() / wanted)
-                    pending += [wanted] if wanted in self.files else []
+                tried.add(sought)
+                if (found := spelling.find_on_disk(home, sought)) and found not in self.files:
+                    self.add(found, home / found)
+                    pending += [found] if found in self.files else []
 
     def is_allowed(self, real: Path) -> bool:
         # Quicker than is_relative_to, and asked for each file of each job.
@@ -104,3 +108,11 @@ class FileReader:
             if real.parts[: len(r.parts)] == r.parts
         )
         return any(".git" not in parts for parts in below)  # which may hold credentials
+
+
+def _outer_includes(name: str, content: bytes) -> Iterator[str]:
+    for included in _INCLUDE.findall(content):
+        spelled = os.fsdecode(included).replace("\\", "/")
+        sought = posixpath.normpath(posixpath.join(posixpath.dirname(name), spelled))
+        if sought.startswith("../"):
+            yield sought

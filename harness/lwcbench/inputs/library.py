@@ -1,5 +1,6 @@
 """Reads the library that a manifest names, from where it lies."""
 
+import functools
 import itertools
 import os
 import posixpath
@@ -10,7 +11,6 @@ from pathlib import Path
 from lwcbench.base.errors import BuildError
 from lwcbench.base.text import decode_text
 from lwcbench.base.vocabulary import CARGO_MANIFEST, COMPILED_SUFFIXES, Library
-from lwcbench.inputs import spelling
 from lwcbench.inputs.file_reader import FileReader
 from lwcbench.inputs.manifest import MANIFEST, Manifest
 
@@ -31,7 +31,7 @@ def add_library(reader: FileReader, manifest: Manifest, checkout: Path | None) -
     suffixes = ("",) if manifest.command or CARGO_MANIFEST in reader.files else COMPILED_SUFFIXES
     units = [name for each in manifest.sources for name in _add_units(reader, each, suffixes)]
     include = tuple(_folder(reader, written) for written in manifest.include)
-    _add_included(reader, include)
+    reader.add_included(functools.partial(_sought_by, reader.folder.resolve(), include))
     archives = {
         platform: tuple(_add_archive(reader, written) for written in paths)
         for platform, paths in manifest.archives.items()
@@ -127,21 +127,7 @@ def _add_archive(reader: FileReader, written: str) -> str:
     return name
 
 
-def _add_included(reader: FileReader, include: Sequence[str]) -> None:
-    home, pending = reader.folder.resolve(), list(reader.files)
-    tried = set(pending)
-    while pending:
-        name = pending.pop()
-        for sought in _sought_by(name, reader.files[name], home, include):
-            if sought in tried:
-                continue
-            tried.add(sought)
-            if (found := spelling.find_on_disk(home, sought)) and found not in reader.files:
-                reader.add(found, home / found)
-                pending += [found] if found in reader.files else []
-
-
-def _sought_by(name: str, content: bytes, home: Path, include: Sequence[str]) -> Iterator[str]:
+def _sought_by(home: Path, include: Sequence[str], name: str, content: bytes) -> Iterator[str]:
     """Every path at which a compiler may look for a file on this one's behalf."""
     own = posixpath.dirname(name)
     folders = dict.fromkeys((own, *include))

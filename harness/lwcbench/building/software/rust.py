@@ -8,9 +8,6 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-import tomlkit
-from tomlkit.exceptions import TOMLKitError
-
 from lwcbench.base.errors import BuildError, JobError, MissingToolError, UnsuitableError
 from lwcbench.base.text import decode_text
 from lwcbench.base.vocabulary import CARGO_MANIFEST, Operation, Sources
@@ -122,6 +119,10 @@ def _last_flag(toolchain: Toolchain, start: str, default: str) -> str:
 
 def _make_static_library(folder: Path) -> tuple[Path, str]:
     """Returns the crate's root file and its edition."""
+    # Late, since every job imports this module, and few have a crate.
+    import tomlkit
+    from tomlkit.exceptions import TOMLKitError
+
     path = folder / CARGO_MANIFEST
     try:
         manifest: Any = tomlkit.parse(decode_text(path.read_bytes(), errors="replace")).unwrap()
@@ -151,6 +152,8 @@ def _append(root: Path, glue: str, edition: str, values: dict[str, object]) -> N
 
 def _make_cargo_home(home: Path) -> Iterator[Path]:
     """With the user's downloads and mirrors, but not their tokens. Yields what it links to."""
+    import tomlkit
+
     users = Path(os.environ.get("CARGO_HOME") or Path.home() / ".cargo").absolute()
     for part in ("registry/index", "registry/cache", "git/db"):
         (home / part).parent.mkdir(parents=True, exist_ok=True)
