@@ -42,7 +42,9 @@ Method = Literal[
 ]
 # Figures got by these methods hold for one machine only.
 TIMED_METHODS = frozenset({"counter", "calibrated", "ticks", "clock"})
-FunctionName = Literal["encrypt", "decrypt", "reject", "hash"]
+FunctionName = Literal[
+    "encrypt", "decrypt", "reject", "hash", "xof", "cxof", "squeeze", "auth", "verify"
+]
 
 
 def storable(text: str) -> str:

@@ -3,13 +3,13 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 LONGEST_MEASURED = 1 << 20  # bytes; no longer input is checked
 RANKED_LENGTHS = (0, 8, 16, 32, 64, 128, 1024, 1536)  # by the built-in suites; always checked
@@ -18,6 +18,12 @@ RANKED_LENGTHS = (0, 8, 16, 32, 64, 128, 1024, 1536)  # by the built-in suites; 
 class Operation(StrEnum):
     AEAD = "crypto_aead"
     HASH = "crypto_hash"
+    XOF = "crypto_xof"
+    CXOF = "crypto_cxof"
+    AUTH = "crypto_auth"
+
+
+CORE_OPERATIONS = (Operation.AEAD, Operation.HASH)  # that the hardware interfaces have
 
 
 class Status(StrEnum):
@@ -72,7 +78,7 @@ class Evidence(StrEnum):
 
 @dataclass(frozen=True)
 class Sizes:
-    """What `api.h` declares, in bytes. A hash has only `digest`."""
+    """What `api.h` declares, in bytes. A MAC's tag is its `digest`, and an XOF has none."""
 
     EXACT: ClassVar = ("key", "nonce", "nsec", "digest")
 
@@ -82,10 +88,28 @@ class Sizes:
     expansion: int = 0  # CRYPTO_ABYTES: an upper bound on clen - mlen
     digest: int = 0
     no_overlap: bool = False
+    state: int = 0  # CRYPTO_INCREMENTAL: 0 unless it has the incremental functions
+    squeezes: bool = False  # their finish may be called again
 
     def agree_with(self, other: "Sizes") -> bool:
         """Whether both could be of one cipher. Expansions, being upper bounds, may differ."""
         return all(getattr(self, name) == getattr(other, name) for name in self.EXACT)
+
+
+@dataclass(frozen=True)
+class AeadOptions:
+    """What a cipher's standard leaves open, and an implementation chooses by its sizes."""
+
+    short_tags: tuple[int, ...] = ()  # lengths of a tag that is the start of the whole one
+    masks_nonce: bool = False  # a second key, after the first, is XORed into the nonce
+
+    def used_by(self, own: Sizes, usual: Sizes) -> list[str]:
+        """In words. Empty too if the sizes differ in any other way."""
+        is_masked = self.masks_nonce and own.key == usual.key + usual.nonce
+        if not usual.agree_with(replace(own, key=usual.key) if is_masked else own):
+            return []
+        is_short = own.expansion in self.short_tags
+        return [f"a tag of {own.expansion} bytes"] * is_short + ["nonce masking"] * is_masked
 
 
 @dataclass(frozen=True)
@@ -141,17 +165,35 @@ def written_length(length: Length) -> int | str:
 
 @dataclass(frozen=True, slots=True)
 class Inputs:
-    """What one encryption or hash is given. A hash has only `message`."""
+    """What one forward call is given. A customisation string counts as AD."""
 
     message: bytes = b""
     ad: bytes = b""
     key: bytes = b""
     nonce: bytes = b""
     nsec: bytes = b""
+    output_bytes: int = 0  # that an XOF is asked for
 
     @property
     def size(self) -> int:
-        return len(self.message) + len(self.ad)
+        return len(self.message) + len(self.ad) + self.output_bytes
+
+    @property
+    def lengths(self) -> tuple[int, int, int]:
+        """All that a caller chooses."""
+        return len(self.message), len(self.ad), self.output_bytes
+
+    @classmethod
+    def drawn(cls, draw: Callable[[int], bytes], shape: tuple[int, int], sizes: Sizes) -> "Inputs":
+        message, ad, key, nonce, nsec = map(draw, (*shape, sizes.key, sizes.nonce, sizes.nsec))
+        return cls(message, ad, key, nonce, nsec)
+
+    def changed(self, **values: Any) -> "Inputs":
+        return replace(self, **values)
+
+    def masked(self, mask: bytes) -> "Inputs":
+        """With the mask XORed into the nonce."""
+        return replace(self, nonce=bytes(a ^ b for a, b in zip(self.nonce, mask, strict=True)))
 
     @property
     def shape(self) -> Shape:
@@ -165,7 +207,9 @@ class Vector:
     label: str  # as its file knows it, such as "Count = 34 (line 233)"
     inputs: Inputs
     output: bytes  # ciphertext with its tag, or digest
-    valid: bool = True  # if not, decrypting `output` must be refused, and the message is unknown
+    valid: bool = True  # if not, `output` must be refused, and an AEAD's message may be unknown
+    # By how much the record's tag is longer than the implementation's. If it is, it has been cut.
+    tag_excess: int = 0
 
 
 @dataclass(frozen=True)
@@ -179,7 +223,7 @@ class Implementation:
     tree: Path  # links and relative includes are followed within this folder only
     primitive_folder: Path | None = None  # where KAT and checksum files are looked for
     is_core: bool = False
-    is_bare: bool = False  # no crypto_aead or crypto_hash above it, so `primitive` is a guess
+    is_bare: bool = False  # no operation's folder above it, so `primitive` is a guess
     origin: str = ""  # set only to tell two folders with one ID apart
     locator: tuple[str, ...] = ()  # the command-line words that name this folder again
     description: str | None = "design.toml"  # of a core; None if the folder has only its sources

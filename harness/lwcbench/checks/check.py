@@ -22,6 +22,7 @@ class Check:
     make: Callable[[Subject, Result], None]
     target: type[Target] | tuple[type[Target], ...] = Target  # the kinds that it is for
     needs_backward: bool = False  # of the operation
+    needs_decryption: bool = False
     applies: Callable[[Subject], bool] = lambda subject: True
     depth: Depth = Depth.STANDARD  # the least at which it is made
     bears_on_answers: bool = False  # so that an oracle must pass it too
@@ -32,6 +33,7 @@ class Check:
         return (
             (isinstance(subject.target, self.target) or self._is_beyond(subject))
             and (subject.api.backward is not None or not self.needs_backward)
+            and (subject.api.decrypts or not self.needs_decryption)
             and (self.bears_on_answers or not subject.is_oracle)
             and self.applies(subject)
         )

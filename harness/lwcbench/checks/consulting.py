@@ -27,7 +27,7 @@ def consult(
     requests = [Request.forward(case.inputs, target.api) for case in group]
     replies = target.run(requests, _SECONDS) if requests else []
     answers = [
-        Answer(case.label, case.inputs, reply.output)
+        Answer(case.label, case.inputs, reply.output, target.api)
         for case, reply in zip(group, replies, strict=False)
         if not reply.fault and not reply.code
     ]

@@ -7,8 +7,11 @@ from lwcbench.base.vocabulary import Inputs
 from lwcbench.checks import wording
 from lwcbench.checks.rules import Rule
 from lwcbench.operations import Api, Function
-from lwcbench.operations.calls import Reply, Request
+from lwcbench.operations.calls import Buffer, Reply, Request
 from lwcbench.operations.cases import flipped
+
+_WROTE_TOO_MUCH = 0x7E57  # as in native/driver/steps.h
+_REFUSALS = {Function.DECRYPT: "refused a valid ciphertext", Function.VERIFY: "refused a valid tag"}
 
 
 class Answer(NamedTuple):
@@ -17,10 +20,20 @@ class Answer(NamedTuple):
     label: str
     inputs: Inputs
     output: bytes
+    api: Api
+
+    @property
+    def plaintext(self) -> bytes:
+        """What the backward function gives."""
+        return self.inputs.message if self.api.decrypts else b""
 
     @property
     def tag_bytes(self) -> int:
-        return len(self.output) - len(self.inputs.message) - len(self.inputs.nsec)
+        return len(self.output) - len(self.plaintext) - len(self.inputs.nsec)
+
+    def back(self, output: bytes | None = None) -> Request:
+        """The backward call, on its own output or on another."""
+        return Request.backward(self.inputs, self.output if output is None else output, self.api)
 
 
 class Forgery(NamedTuple):
@@ -33,9 +46,11 @@ class Forgery(NamedTuple):
     def __str__(self) -> str:
         if isinstance(self.what, str):
             return self.what
-        part = "tag" if min(self.what) >= len(self.original.inputs.message) else "ciphertext"
+        part = "tag" if min(self.what) >= len(self.original.plaintext) else "ciphertext"
         where = " and ".join(f"byte {at} by {mask:02X}" for at, mask in self.what.items())
-        return f"a forged {part}: c changed in {where}"
+        return (
+            f"a forged {part}: {Buffer.INPUT.parameter(self.request.function)} changed in {where}"
+        )
 
 
 class Expectation(NamedTuple):
@@ -62,8 +77,9 @@ class Expectation(NamedTuple):
         if self.output is None:
             return f"accepted {self.forgery or 'a forged tag'}" if reply.code == 0 else None
         if reply.code != 0:
-            is_decryption = self.request.function is Function.DECRYPT
-            what = "refused a valid ciphertext" if is_decryption else "failed"
+            if self.request.pieces and reply.code == _WROTE_TOO_MUCH:
+                return "says that an update has written more bytes than it has been given"
+            what = _REFUSALS.get(self.request.function, "failed")
             return f"{what}, returning {reply.code}{wording.shortage(reply)}"
         if reply.length != len(self.output):
             return f"gave the length {length_text(reply.length)}, not {len(self.output)}"
@@ -84,15 +100,13 @@ def forward(api: Api, answer: Answer) -> Expectation:
 
 
 def backward(answer: Answer) -> Expectation:
-    inputs = answer.inputs
-    return Expectation(Request.backward(inputs, answer.output), inputs.message, inputs.nsec)
+    return Expectation(answer.back(), answer.plaintext, answer.inputs.nsec)
 
 
 def refusal(answer: Answer, turn: int) -> Expectation:
     """Each turn spoils another byte of the tag."""
     forged = flipped(answer.output, -1 - turn % min(answer.tag_bytes, 32), 1 << turn % 7)
-    request = Request.backward(answer.inputs, forged)
-    return Expectation.refusing(Forgery("a forged tag", request, answer))
+    return Expectation.refusing(Forgery("a forged tag", answer.back(forged), answer))
 
 
 def all_ways(

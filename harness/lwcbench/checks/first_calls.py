@@ -43,7 +43,11 @@ def _work(subject: Subject, empty: Inputs) -> Work:
     calls = []
     for size in _COUNTED_SIZES:
         ad_bytes = size // 2 if subject.api.has_ad and subject.limits.allow(0, size // 2) else 0
-        inputs = dataclasses.replace(empty, message=draw(size - ad_bytes), ad=draw(ad_bytes))
+        output_bytes = size // 4 * subject.api.is_extendable
+        message = draw(size - ad_bytes - output_bytes)
+        inputs = dataclasses.replace(
+            empty, message=message, ad=draw(ad_bytes), output_bytes=output_bytes
+        )
         if subject.allows(inputs):
             calls.append(Request.forward(inputs, subject.api))
     # The first is made twice, for whatever is set up on first use.

@@ -62,7 +62,8 @@ def check_refusal(
     result: Result, original: Answer, request: Request, reply: Reply, lead: str = ""
 ) -> None:
     check_rejection_code(result, request, reply, lead)
-    if len(request.data) != len(original.output):
+    # Steps must give out text before the tag is known.
+    if len(request.data) != len(original.output) or not original.api.decrypts or request.pieces:
         return
     check_writes_past_message(result, request, reply, len(original.inputs.message))
     if not result.has(Rule.PLAINTEXT_LEFT) and (buffer := plaintext.left(original, request, reply)):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from lwcbench.base.vocabulary import Depth, Shape
+from lwcbench.base.vocabulary import Depth
 from lwcbench.targets.target import Budget
 
 Item = TypeVar("Item")
@@ -131,7 +131,7 @@ class CasePlan:
         return drawn, Sample(len(items), len(drawn), self.why_fewer)
 
 
-def kinds_of_shape(shape: Shape) -> list[Hashable]:
+def kinds_of_shape(shape: Sequence[int]) -> list[Hashable]:
     """Where each input ends within a word, and roughly how long it is."""
     return [
         kind

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -122,7 +123,11 @@ def _usable(
     oracle: Oracle | str, target: Target, references: References, result: Result
 ) -> Oracle | str:
     if isinstance(oracle, Oracle):
-        if oracle.sizes.agree_with(target.sizes) or references.extendable:
+        if references.options_used(target.sizes) and not references.options_used(oracle.sizes):
+            oracle = oracle.adapted_to(target.sizes)
+        options = (references.options_used(each.sizes) for each in (oracle, target))
+        is_alike = oracle.sizes.agree_with(target.sizes) and operator.eq(*options)
+        if is_alike or references.extendable:
             return dataclasses.replace(oracle, is_extendable=references.extendable)
         oracle = f"{oracle.name} declares other sizes, so it was not compared with"
     result.note(oracle)

@@ -15,10 +15,10 @@ def far_answers(subject: Subject, share: float = 1) -> tuple[list[Answer], Sampl
     that the code compares with. `share` is of the work that one repeated call may be."""
     plan, known = subject.plan, subject.known
     most = share * plan.budget.repeated
-    rungs = [each for which in (0, 1) for each in _ladder(known.long, which)]
+    rungs = [each for which in subject.api.varying for each in _ladder(known.long, which)]
     ladder = [
         each
-        for which in (0, 1)
+        for which in subject.api.varying
         for each in _ladder([a for a in known.long if plan.work.of(a.inputs.size) <= most], which)
     ]
     tops = [max((each.inputs.shape[which] for each in ladder), default=0) for which in (0, 1)]
@@ -46,10 +46,10 @@ def far_answers(subject: Subject, share: float = 1) -> tuple[list[Answer], Sampl
 
 
 def _ladder(answers: Sequence[Answer], which: int) -> Iterator[Answer]:
-    """Downwards from the longest in one input."""
+    """Downwards from the longest in one of its lengths."""
     ceiling = float("inf")
-    for answer in sorted(answers, key=lambda each: -each.inputs.shape[which]):
-        shape = answer.inputs.shape
-        if 4 * shape[1 - which] < shape[which] <= ceiling:
-            ceiling = shape[which] / _RUNG_FACTOR
+    for answer in sorted(answers, key=lambda each: -each.inputs.lengths[which]):
+        length = answer.inputs.lengths[which]
+        if 4 * (answer.inputs.size - length) < length <= ceiling:
+            ceiling = length / _RUNG_FACTOR
             yield answer

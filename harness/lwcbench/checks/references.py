@@ -2,13 +2,13 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from lwcbench.base.vocabulary import Evidence, Sizes
+from lwcbench.base.vocabulary import AeadOptions, Evidence, Sizes
 from lwcbench.checks import wording
 from lwcbench.inputs.constants import Constants
 from lwcbench.inputs.vectors.catalogue import Checksums, KatDigest
-from lwcbench.inputs.vectors.files import VectorFile
+from lwcbench.inputs.vectors.files import Taker, VectorFile
 from lwcbench.operations.calls import Request
 from lwcbench.operations.cases import Case
 
@@ -30,7 +30,10 @@ class Oracle:
     evidence: Evidence | None  # None when it is the very code under examination
     sizes: Sizes
     answers: dict[str, bytes]  # abridged, by each case's label
-    is_extendable: bool = False  # it is an XOF
+    is_extendable: bool = False  # it is an XOF that is called as a hash
+    is_adapted: bool = (
+        False  # to an option of the cipher, so that it must be asked about every case
+    )
     constants: Constants = field(default_factory=Constants)  # of its code
     # These run it now. What it cannot answer, or cannot afford to, is absent or None.
     ask: Callable[[Sequence[Case]], dict[str, bytes]] = lambda group: {}
@@ -39,6 +42,26 @@ class Oracle:
     def learn(self, group: Sequence[Case]) -> None:
         if new := [case for case in group if case.label not in self.answers]:
             self.answers.update((label, abridge(output)) for label, output in self.ask(new).items())
+
+    def expect(self, group: Sequence[Case]) -> None:
+        """Before answers are held to it on the usual cases."""
+        if self.is_adapted:
+            self.learn(group)
+
+    def adapted_to(self, sizes: Sizes) -> "Oracle":
+        """For a shorter tag, or a second key that masks the nonce."""
+        key_bytes, cut = self.sizes.key, max(self.sizes.expansion - sizes.expansion, 0)
+
+        def plain(case: Case) -> Case:
+            key, mask = case.inputs.key[:key_bytes], case.inputs.key[key_bytes:]
+            inputs = case.inputs.masked(mask) if mask else case.inputs
+            return case._replace(inputs=replace(inputs, key=key))
+
+        def ask(group: Sequence[Case]) -> dict[str, bytes]:
+            outputs = self.ask([plain(case) for case in group])
+            return {label: output[: len(output) - cut] for label, output in outputs.items()}
+
+        return replace(self, sizes=sizes, answers={}, is_adapted=True, ask=ask)
 
     def objection(self, case: Case, field_name: str, output: bytes) -> str | None:
         """None also for a case that it has not answered: ask `answers` whether it was compared."""
@@ -68,3 +91,13 @@ class References:
     @property
     def extendable(self) -> bool:
         return any(entry.extendable for entry in self.digests)
+
+    @property
+    def options(self) -> AeadOptions:
+        return self.digests[0].options if self.digests else AeadOptions()
+
+    def options_used(self, sizes: Sizes) -> list[str]:
+        return self.options.used_by(sizes, self.digests[0].sizes) if self.digests else []
+
+    def taker(self, sizes: Sizes) -> Taker:
+        return Taker(sizes, self.extendable, self.options)

@@ -9,6 +9,7 @@ from lwcbench.checks.answers import (
     huge_inputs,
     kat,
     long_inputs,
+    output_lengths,
     random_inputs,
     ranked_lengths,
     rare_lengths,
@@ -38,11 +39,13 @@ from lwcbench.checks.layouts import (
     odd_addresses,
     tight_outputs,
 )
+from lwcbench.checks.steps import check as steps
 
 CHECKS = (
     sizes.CHECK,
     vector_files.CHECK,
     kat.CHECK,
+    output_lengths.CHECK,
     random_inputs.CHECK,
     ranked_lengths.CHECK,
     long_inputs.CHECK,
@@ -70,6 +73,7 @@ CHECKS = (
     endurance.CHECK,
     constant_time.CHECK,
     batches.CHECK,
+    steps.CHECK,
     sanitizers.CHECK,
     huge_inputs.CHECK,
 )

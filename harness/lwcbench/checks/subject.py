@@ -25,6 +25,7 @@ class Known:
     answers: dict[str, Answer] = field(default_factory=dict)  # by label
     patterns: dict[str, list[Answer]] = field(default_factory=dict)  # of KAT files, by name
     samples: list[Answer] = field(default_factory=list)  # are tried again in other ways
+    short_outputs: list[Answer] = field(default_factory=list)  # of an XOF; become samples
     neighbours: list[Answer] = field(default_factory=list)
     ranked: list[Answer] = field(default_factory=list)
     long: list[Answer] = field(default_factory=list)
@@ -65,14 +66,18 @@ class Subject:
     def allows_overlap(self) -> bool:
         return not (self.sizes.no_overlap and self.api.may_forbid_overlap)
 
+    @property
+    def options(self) -> list[str]:
+        """Those of its cipher's standard that it has chosen, in words."""
+        return self.references.options_used(self.sizes)
+
     def target_as(self, kind: type[Kind]) -> Kind:
         """For a check that has declared that it needs this kind."""
         assert isinstance(self.target, kind)
         return self.target
 
     def allows(self, inputs: Inputs) -> bool:
-        message, ad = len(inputs.message), len(inputs.ad)
-        return self.limits.allow(message, ad) and max(message, ad) <= self.target.capacity
+        return self.limits.allow(*inputs.shape) and max(inputs.lengths) <= self.target.capacity
 
     def nearest_samples(self, *shapes: tuple[int, int]) -> list[Answer]:
         """For each pair of a message length and an AD length, the sample that comes closest."""

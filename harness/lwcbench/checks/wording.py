@@ -12,11 +12,27 @@ def call(request: Request) -> str:
     entry = ENTRY_POINTS[request.function]
     if request.items is not None:
         return f"{entry.name}_batch(count={len(request.items)})"
-    lengths = {Buffer.INPUT: len(request.data), Buffer.AD: len(request.ad)}
+    lengths = {
+        Buffer.OUTPUT: request.output_bytes,
+        Buffer.INPUT: len(request.data),
+        Buffer.AD: len(request.ad),
+    }
     if request.huge:
         lengths[request.huge.buffer] += request.huge.mebibytes << 20
-    ad = f", adlen={lengths[Buffer.AD]}" if API_OF_FUNCTION[request.function].has_ad else ""
-    return f"{entry.name}({entry.parameters[0]}len={lengths[Buffer.INPUT]}{ad})"
+    named = {buffer.parameter(request.function): length for buffer, length in lengths.items()}
+    text = f"{entry.name}({', '.join(f'{name}len={named[name]}' for name in entry.lengths)})"
+    return f"{text} {_in_pieces(request)}" if request.pieces else text
+
+
+def _in_pieces(request: Request) -> str:
+    assert request.pieces
+    buffers = (Buffer.INPUT, Buffer.AD, Buffer.OUTPUT)
+    parts = [
+        f"{buffer.parameter(request.function)} by {', '.join(map(str, lengths))}"
+        for buffer, lengths in zip(buffers, request.pieces, strict=True)
+        if lengths
+    ]
+    return f"in steps ({'; '.join(parts) or 'with no update'})"
 
 
 def fault(request: Request, reply: Reply, place: str = "") -> str:
@@ -35,7 +51,7 @@ def shortage(reply: Reply) -> str:
 
 def output_field(request: Request) -> str:
     """As a KAT file names it."""
-    return ENTRY_POINTS[request.function].fields[1]
+    return ENTRY_POINTS[request.function].fields[2]
 
 
 def first_difference(expected: bytes, actual: bytes) -> int:
@@ -57,6 +73,8 @@ def difference(field: str, expected: bytes, actual: bytes, offset: int = 0) -> s
 def trespass(found: Trespass, request: Request) -> str:
     if found.buffer is None:
         name = "a heap block"
+    elif request.pieces and found.buffer is Buffer.NSEC:
+        name = "the state"
     elif request.items is None:
         name = found.buffer.parameter(request.function)
     elif found.item is not None:
@@ -72,15 +90,16 @@ def trespass(found: Trespass, request: Request) -> str:
 
 def case(request: Request, reply: Reply | None) -> list[str]:
     """The whole call, in the notation of a KAT file. A batch's items are too many for that."""
-    taken = API_OF_FUNCTION[request.function].inputs if request.items is None else ()
+    ad_field, data_field, _ = ENTRY_POINTS[request.function].fields
+    taken = API_OF_FUNCTION[request.function].inputs
     fields = (
-        ("key", "Key", request.key),
-        ("nonce", "Nonce", request.nonce),
-        *([("nsec", "NSEC", request.nsec)] if request.nsec else []),
-        ("message", ENTRY_POINTS[request.function].fields[0], request.data),
-        ("ad", "AD", request.ad),
+        ("Key" * ("key" in taken), request.key),
+        ("Nonce" * ("nonce" in taken), request.nonce),
+        ("NSEC" * bool(request.nsec), request.nsec),
+        (data_field, request.data),
+        (ad_field, request.ad),
     )
-    given = {name: value for which, name, value in fields if which in taken}
+    given = {name: value for name, value in fields if name and request.items is None}
     lines = [f"Call = {call(request)}"]
     lines += [f"{name} = {hexed(value, _CASE_BYTES)}" for name, value in given.items()]
     layout = [str(option.name).lower().replace("_", " ") for option in request.options]

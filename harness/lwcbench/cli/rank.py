@@ -75,7 +75,9 @@ AreaOption = Annotated[
 OperationOption = Annotated[
     str | None,
     typer.Option(
-        "--operation", metavar="NAME", help="aead or hash. Default: aead, if there is any."
+        "--operation",
+        metavar="NAME",
+        help="aead, hash, xof, cxof or auth. Default: the first that there is.",
     ),
 ]
 EachOption = Annotated[Each, typer.Option("--each", help="What gets a row.")]

@@ -7,7 +7,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from lwcbench.base.errors import BuildError, UnsuitableError, UserError
-from lwcbench.base.vocabulary import Implementation, InputLimits, Operation, Sizes, Sources
+from lwcbench.base.vocabulary import (
+    CORE_OPERATIONS,
+    Implementation,
+    InputLimits,
+    Operation,
+    Sizes,
+    Sources,
+)
 from lwcbench.inputs import hdl
 from lwcbench.inputs.descriptions import Builds, Description, Lwc, ParameterSet, read_description
 from lwcbench.inputs.file_reader import FileReader
@@ -65,6 +72,8 @@ def load_design(
     implementation: Implementation, known: Sizes | None = None, build: str | None = None
 ) -> Design:
     """`known` stands in for sizes that the file does not give; `build` defaults to its first."""
+    if implementation.operation not in CORE_OPERATIONS:
+        raise UnsuitableError(f"the hardware interfaces have no {implementation.operation}")
     reader, label = FileReader(implementation), implementation.description or "the folder"
     description = _describe(implementation, reader, label)
     rtl, lwc = description.rtl, description.lwc

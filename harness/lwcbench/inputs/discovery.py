@@ -1,5 +1,6 @@
 """Finds the implementations at or below the paths that the user names."""
 
+import contextlib
 import dataclasses
 import functools
 import glob
@@ -10,23 +11,24 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from lwcbench.base.errors import UserError
-from lwcbench.base.vocabulary import Implementation, Operation
+from lwcbench.base.vocabulary import COMPILED_SUFFIXES, Implementation, Operation
 from lwcbench.base.workspace import BUNDLED_IMPLEMENTATIONS
 from lwcbench.inputs import archives, descriptions
 from lwcbench.inputs.descriptions import DESCRIPTION, SOURCE_LISTS
 from lwcbench.system.cache import Cache
 
 OPERATIONS = {
-    "crypto_aead": (Operation.AEAD,),
-    "crypto_hash": (Operation.HASH,),
+    **{operation.value: (operation,) for operation in Operation},
     "crypto_aead_hash": (Operation.AEAD, Operation.HASH),
 }
-# Beside them in SUPERCOP and ascon-c, and with an api.h too.
+# Beside them in SUPERCOP, and with an api.h too.
 _OTHER_OPERATION = re.compile(
-    r"crypto_(?:auth|box|core|cxof|decode|dh|encode|encrypt|hashblocks|kem|onetimeauth|rng"
-    r"|scalarmult|secretbox|sign|sort|stream|verify|xof)"
+    r"crypto_(?:box|core|decode|dh|encode|encrypt|hashblocks|kem|onetimeauth|rng"
+    r"|scalarmult|secretbox|sign|sort|stream|verify)"
 )
+_UNKNOWN_OPERATION = "not an AEAD, a hash, an XOF or a MAC"
 _SOFTWARE = "api.h"
+_ENTRY_POINT = re.compile(rb"\b(crypto_(?:hash|xof|cxof))\s*\([^;]*?\)\s*\{")
 _ALGORITHMS = {"aead": Operation.AEAD, "hash": Operation.HASH}
 # Folders in the layout of the LWC development package.
 _VARIANTS_FOLDER, _TESTBENCH_FOLDER, _PACKAGE_FOLDER = "src_rtl", "src_tb", "LWC_rtl"
@@ -67,7 +69,8 @@ def parse_id(text: str) -> tuple[Operation, str, str]:
     is_plain = all(part not in ("", ".", "..") for part in (primitive, *name.split("/")))
     if operation not in tuple(Operation) or not is_plain:
         raise UserError(
-            f"{text} is not an ID; write crypto_aead/PRIMITIVE/NAME or crypto_hash/PRIMITIVE/NAME"
+            f"{text} is not an ID; write crypto_aead/PRIMITIVE/NAME, "
+            f"or likewise for {', '.join(list(Operation)[1:])}"
         )
     return Operation(operation), primitive, name
 
@@ -177,7 +180,7 @@ def _markers(
             continue
         child = Path(entry.path)
         if _OTHER_OPERATION.fullmatch(entry.name):
-            passed_over[child] = "neither crypto_aead nor crypto_hash"
+            passed_over[child] = _UNKNOWN_OPERATION
             continue
         inner = list(_markers(child, tree, (*ancestors, real), passed_over))
         yield from inner
@@ -223,7 +226,7 @@ def _identify(
                 operation, _text(primitive), _text(name), primitive_folder=above / primitive
             )
     elif _OTHER_OPERATION.fullmatch(folder.parent.parent.name):
-        passed_over[folder] = "neither crypto_aead nor crypto_hash"
+        passed_over[folder] = _UNKNOWN_OPERATION
     else:
         # A bare folder: its parent may be named for the cipher, and may hold its vectors.
         parent = folder.parent if folder.parent != ceiling else folder
@@ -235,13 +238,27 @@ def _identify(
 
 
 def _guess_operation(description: Path) -> Operation:
-    try:
-        text = description.read_bytes() if description.is_file() else b""
-    except OSError:
-        text = b""
-    is_hash = re.search(rb"CRYPTO_BYTES", text)
-    is_aead = re.search(rb"CRYPTO_(?:KEY|NPUB|A)BYTES", text)
-    return Operation.HASH if is_hash and not is_aead else Operation.AEAD
+    """By the sizes that it declares, and then by the entry point that its sources name."""
+    text = _start_of(description)
+    if re.search(rb"CRYPTO_(?:NPUB|A)BYTES", text):
+        return Operation.AEAD
+    if b"CRYPTO_KEYBYTES" in text:
+        return Operation.AUTH if b"CRYPTO_BYTES" in text else Operation.AEAD
+    sources = (path for path in description.parent.iterdir() if path.suffix in COMPILED_SUFFIXES)
+    named = set(_ENTRY_POINT.findall(b"".join(map(_start_of, sources))))
+    # ascon-c's customised XOF has a crypto_hash too, and many a hash is built on an XOF.
+    for operation in (Operation.CXOF, Operation.HASH, Operation.XOF):
+        if operation.encode() in named and description.name.lower() == _SOFTWARE:
+            return operation
+    return Operation.HASH if b"CRYPTO_BYTES" in text else Operation.AEAD
+
+
+def _start_of(path: Path) -> bytes:
+    with contextlib.suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(1 << 20)
+    return b""
 
 
 def _text(name: str) -> str:

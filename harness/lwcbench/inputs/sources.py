@@ -64,7 +64,9 @@ def declared_sizes(sources: Sources, api: Api) -> Sizes:
             raise BuildError(f"{API} must define CRYPTO_{macro} once, as a plain number")
     if values.get("digest") == 0:
         raise BuildError(f"{API} gives CRYPTO_BYTES as 0")
-    return Sizes(no_overlap=bool(values.pop("no_overlap", 0)), **values)
+    lengths = (values.get(name, 0) for name in ("key", "nonce", "nsec", "expansion", "digest"))
+    key, nonce, nsec, expansion, digest = lengths
+    return Sizes(key, nonce, nsec, expansion, digest, bool(values.get("no_overlap")))
 
 
 def _manifest_of(implementation: Implementation) -> Manifest:

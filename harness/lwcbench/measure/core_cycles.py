@@ -27,7 +27,7 @@ def measure_core(
     if not target.api.backward:
         return _figures(forward, cases, encrypted, None)
     backward = [
-        Request.backward(case, answer.reply.output)
+        Request.backward(case, answer.reply.output, target.api)
         for case, answer in zip(cases, encrypted, strict=True)
     ]
     requests, answers = forward + backward, encrypted + _count(target, backward, cases)

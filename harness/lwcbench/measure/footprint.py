@@ -119,7 +119,7 @@ def _watched_replies(target: ProcessorTarget, shapes: Sequence[Shape], way: Way)
     backward = [
         call
         for made, reply in zip(forward, replies, strict=False)
-        for call in sample_calls.backward_calls(made, reply.output)
+        for call in sample_calls.further_calls(made, reply.output)
     ]
     replies += _watch(target, backward, way)
     return replies if len(replies) == len(forward) + len(backward) else []

@@ -11,7 +11,7 @@ DEFAULT_LENGTHS = (0, 16, 64, 128, 1024, 1536)
 
 
 class Point(NamedTuple):
-    """One call. `reject` is a decryption of a forgery; a hash has no AD."""
+    """One call. To `reject` is to refuse a forgery; to `squeeze`, to give `message_bytes`."""
 
     function: FunctionName
     message_bytes: int

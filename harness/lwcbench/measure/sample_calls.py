@@ -1,5 +1,6 @@
 """The requests that stand for points, and what their replies must be."""
 
+import dataclasses
 import random
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -7,8 +8,9 @@ from typing import NamedTuple
 from lwcbench.base.errors import BuildError, HangError
 from lwcbench.base.vocabulary import Inputs, Shape
 from lwcbench.measure.points import Point
-from lwcbench.operations import API_OF_FUNCTION
+from lwcbench.operations import API_OF_FUNCTION, ENTRY_POINTS, FORWARD_NAMES, cases
 from lwcbench.operations.calls import FaultKind, Option, Reply, Request
+from lwcbench.operations.xof import USUAL_BYTES
 from lwcbench.targets.target import Target
 
 PATIENCE_SECONDS = 120  # for one call of code that has passed its checks
@@ -20,25 +22,25 @@ _ERRORS = {FaultKind.HANG: (HangError, "hang"), FaultKind.EXIT: (BuildError, "ex
 class SampleCall(NamedTuple):
     point: Point
     request: Request
-    message: bytes
+    inputs: Inputs
 
     def verify(self, reply: Reply) -> None:
         """Raises unless the call did the work that its point names."""
         function, message_bytes, ad_bytes, _ = self.point
         where = f"{message_bytes} bytes of message" + (f" and {ad_bytes} of AD" if ad_bytes else "")
-        name = "decrypt" if function == "reject" else function
+        name = ENTRY_POINTS[self.request.function].name
         if reply.fault:
             error, check = _ERRORS.get(reply.fault.kind, (BuildError, "crash"))
             raise error(f"{name} {reply.fault.description} at {where}", reply.fault.output, check)
         if function == "reject":
             if reply.code == 0:
-                raise BuildError(f"decrypt accepted a forgery at {where}", check="forged-tag")
+                raise BuildError(f"{name} accepted a forgery at {where}", check="forged-tag")
         elif reply.code != 0:
-            check = "round-trip" if function == "decrypt" else "return-value"
+            check = "return-value" if name in FORWARD_NAMES else "round-trip"
             raise BuildError(
                 f"{name} returned {reply.code} for valid input at {where}", check=check
             )
-        elif function == "decrypt" and reply.output != self.message:
+        elif function == "decrypt" and reply.output != self.inputs.message:
             raise BuildError(f"decrypt gave the wrong message at {where}", check="round-trip")
 
 
@@ -51,23 +53,34 @@ def forward_call(shape: Shape, target: Target, turn: int = 0) -> SampleCall:
 
     No two shapes or turns share any, so that nothing is gained by remembering.
     """
-    sizes = target.sizes
-    lengths = (*shape, sizes.key, sizes.nonce, sizes.nsec)
-    inputs = Inputs(*map(random.Random(f"{shape} {turn}").randbytes, lengths))
+    inputs = cases.drawn(f"{shape} {turn}", shape, target.api, target.sizes)
     point = Point(target.api.forward.name, *shape)
-    return SampleCall(point, Request.forward(inputs, target.api), inputs.message)
+    return SampleCall(point, Request.forward(inputs, target.api), inputs)
 
 
-def backward_calls(forward: SampleCall, ciphertext: bytes) -> list[SampleCall]:
-    """Decrypt, then reject, in which the last byte is wrong. A hash has neither."""
-    if not (backward := API_OF_FUNCTION[forward.request.function].backward):
+def further_calls(forward: SampleCall, output: bytes) -> list[SampleCall]:
+    """Of the other measured functions. To reject, the output's last byte is made wrong."""
+    api, inputs = API_OF_FUNCTION[forward.request.function], forward.inputs
+    if api.is_extendable:
+        return [_squeezing(forward)]
+    if not api.backward:
         return []
-    valid = forward.request._replace(function=backward.function, data=ciphertext, nsec=b"")
-    forgery = valid._replace(data=ciphertext[:-1] + bytes(byte ^ 1 for byte in ciphertext[-1:]))
+    valid = Request.backward(inputs, output, api)
+    forgery = valid._replace(data=output[:-1] + bytes(byte ^ 1 for byte in output[-1:]))
     return [
-        SampleCall(forward.point._replace(function="decrypt"), valid, forward.message),
-        SampleCall(forward.point._replace(function="reject"), forgery, forward.message),
+        SampleCall(forward.point._replace(function=api.backward.name), valid, inputs),
+        SampleCall(forward.point._replace(function="reject"), forgery, inputs),
     ]
+
+
+def _squeezing(forward: SampleCall) -> SampleCall:
+    """The lengths of input and output change places."""
+    message = random.Random(forward.inputs.message).randbytes(USUAL_BYTES)
+    inputs = dataclasses.replace(
+        forward.inputs, message=message, output_bytes=forward.point.message_bytes
+    )
+    request = Request.forward(inputs, API_OF_FUNCTION[forward.request.function])
+    return SampleCall(forward.point._replace(function="squeeze"), request, inputs)
 
 
 def rehearsed_calls(shape: Shape, target: Target, *, is_guarded: bool) -> list[SampleCall]:
@@ -86,7 +99,9 @@ def rehearsed_calls(shape: Shape, target: Target, *, is_guarded: bool) -> list[S
             if ran_out_of_memory(reply):
                 return []
             call.verify(reply)
-            calls[turn] = backward_calls(call, reply.output)[which]
+            calls[turn] = further_calls(call, reply.output)[which]
+    elif target.api.is_extendable:
+        calls.append(_squeezing(calls[-1]))
     options = Option.NONE if is_guarded else Option.UNGUARDED
     return [call._replace(request=call.request._replace(options=options)) for call in calls]
 

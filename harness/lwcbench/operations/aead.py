@@ -5,13 +5,16 @@ from lwcbench.operations.api import IN, LENGTH, OUT, Api, EntryPoint, Function
 
 AEAD = Api(
     Operation.AEAD,
+    "AEAD",
+    "encrypting",
     forward=EntryPoint(
         Function.ENCRYPT,
         "encrypt",
         "crypto_aead_encrypt",
         (OUT, f"{LENGTH} *", IN, LENGTH, IN, LENGTH, IN, IN, IN),
-        parameters=("m", "c", "clen"),
-        fields=("PT", "CT"),
+        parameters=("ad", "m", "c", "clen"),
+        lengths=("m", "ad"),
+        fields=("AD", "PT", "CT"),
         room=lambda length, sizes: length + sizes.expansion,
     ),
     backward=EntryPoint(
@@ -19,8 +22,9 @@ AEAD = Api(
         "decrypt",
         "crypto_aead_decrypt",
         (OUT, f"{LENGTH} *", OUT, IN, LENGTH, IN, LENGTH, IN, IN),
-        parameters=("c", "m", "mlen"),
-        fields=("CT", "PT"),
+        parameters=("ad", "c", "m", "mlen"),
+        lengths=("c", "ad"),
+        fields=("AD", "CT", "PT"),
         room=lambda length, sizes: length,
     ),
     inputs=("message", "ad", "key", "nonce", "nsec"),

@@ -17,6 +17,10 @@ class Function(IntEnum):
     ENCRYPT = 0
     DECRYPT = 1
     HASH = 2
+    XOF = 3
+    CXOF = 4
+    AUTH = 5
+    VERIFY = 6
 
 
 class EntryPoint(NamedTuple):
@@ -24,21 +28,41 @@ class EntryPoint(NamedTuple):
     name: FunctionName  # in records and findings
     symbol: str
     types: tuple[str, ...]  # of its parameters, in C
-    parameters: tuple[str, str, str]  # the names of its input, its output and that one's length
-    fields: tuple[str, str]  # the names of its input and its output in a KAT file
-    room: Callable[[int, Sizes], int]  # for its output, given the input's length
+    parameters: tuple[str, str, str, str]  # the names of its AD, input, output and output's length
+    lengths: tuple[str, ...]  # those of them whose length it is told
+    fields: tuple[str, str, str]  # the names of its AD, its input and its output in a KAT file
+    room: (
+        Callable[[int, Sizes], int] | None
+    )  # for its output, given the input's length; or as asked
 
 
 @dataclass(frozen=True, eq=False)
 class Api:
     operation: Operation
+    title: str
+    doing: str  # completes "the cost of ... a message"
     forward: EntryPoint
-    backward: EntryPoint | None  # undoes `forward`, and refuses what that did not make
-    inputs: tuple[str, ...]  # the fields of `Inputs` that it takes
+    backward: EntryPoint | None  # refuses what `forward` did not make
+    inputs: tuple[str, ...]  # the byte strings of `Inputs` that it takes
     macros: Mapping[str, str]  # the fields of `Sizes`, by their names in api.h less CRYPTO_
-    glue_sizes: tuple[str, ...]  # the fields of `Sizes` in NIST's benchmark glue, in order
     kat_pattern: str
     kat_file: Callable[[Sizes], str]
+    glue_sizes: tuple[str, ...] = ()  # the fields of `Sizes` in NIST's benchmark glue, in order
+
+    @property
+    def decrypts(self) -> bool:
+        """Whether the output holds the message, which `backward` gives back."""
+        return self.backward is not None and self.backward.function is Function.DECRYPT
+
+    @property
+    def is_extendable(self) -> bool:
+        """Whether the caller chooses the output's length."""
+        return self.forward.room is None
+
+    @property
+    def varying(self) -> tuple[int, ...]:
+        """Which of `Inputs.lengths` it takes."""
+        return (0, *[1] * self.has_ad, *[2] * self.is_extendable)
 
     @property
     def entry_points(self) -> tuple[EntryPoint, ...]:
@@ -54,12 +78,10 @@ class Api:
 
     @property
     def measured_functions(self) -> tuple[FunctionName, ...]:
-        """`reject` is the backward function on a forgery."""
-        return (
-            (self.forward.name, self.backward.name, "reject")
-            if self.backward
-            else (self.forward.name,)
-        )
+        """`reject` is the backward function on a forgery; `squeeze` varies the output's length."""
+        if self.backward:
+            return (self.forward.name, self.backward.name, "reject")
+        return (self.forward.name, "squeeze") if self.is_extendable else (self.forward.name,)
 
     def shapes(self, lengths: Iterable[Length]) -> list[Shape]:
         """Those that are measured: shortest first, and each once."""

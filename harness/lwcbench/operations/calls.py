@@ -19,7 +19,7 @@ class Buffer(IntEnum):
 
     def parameter(self, function: Function) -> str:
         """Its name in the C prototype."""
-        return ("k", "npub", "nsec", "ad", *ENTRY_POINTS[function].parameters)[self]
+        return ("k", "npub", "nsec", *ENTRY_POINTS[function].parameters)[self]
 
 
 class Option(IntFlag):
@@ -78,8 +78,22 @@ class Interrupts(NamedTuple):
     gap: int = 1  # in instructions, where each one costs much
 
 
+class Pieces(NamedTuple):
+    """The lengths in which the incremental functions get each input, and give an XOF's output.
+
+    They are taken in turn, each at least once, and again until all is used up.
+    """
+
+    data: tuple[int, ...]
+    ad: tuple[int, ...] = ()
+    output: tuple[int, ...] = ()
+
+
+MOST_PIECES = 7
+
+
 class Request(NamedTuple):
-    """One call. `data` is the message or the ciphertext; the rest says how it is laid out."""
+    """One call. `data` is the message, ciphertext or tag; the rest says how it is laid out."""
 
     function: Function
     data: bytes = b""
@@ -99,18 +113,23 @@ class Request(NamedTuple):
     overlap: Overlap = Overlap()
     never_null: tuple[Buffer, ...] = ()
     interrupts: Interrupts | None = None
-    # The other ways to call, which only the host has.
+    output_bytes: int = 0  # that an XOF is asked for
+    # The other ways to call. Only the host has the last two.
+    pieces: Pieces | None = None
     items: "tuple[Request, ...] | None" = None  # go to the batch function together
     huge: Huge | None = None
 
     @classmethod
     def forward(cls, inputs: Inputs, api: Api, junk: int = 0xA5) -> "Request":
         given = (inputs.message, inputs.ad, inputs.key, inputs.nonce, inputs.nsec)
-        return cls(api.forward.function, *given, Option.NONE, junk)
+        function = api.forward.function
+        return cls(function, *given, Option.NONE, junk, output_bytes=inputs.output_bytes)
 
     @classmethod
-    def backward(cls, inputs: Inputs, ciphertext: bytes) -> "Request":
-        return cls(Function.DECRYPT, ciphertext, inputs.ad, inputs.key, inputs.nonce)
+    def backward(cls, inputs: Inputs, output: bytes, api: Api) -> "Request":
+        if api.decrypts:
+            return cls(Function.DECRYPT, output, inputs.ad, inputs.key, inputs.nonce)
+        return cls(Function.VERIFY, output, inputs.message, inputs.key)
 
     @classmethod
     def batch(cls, function: Function, items: "tuple[Request, ...]") -> "Request":
@@ -128,12 +147,15 @@ class Request(NamedTuple):
         """In a batch, every lane may take as long as the longest."""
         if self.items:
             return len(self.items) * max([len(item.data) + len(item.ad) for item in self.items])
-        return len(self.data) + len(self.ad) + (self.huge.mebibytes << 20 if self.huge else 0)
+        zeros = self.huge.mebibytes << 20 if self.huge else 0
+        return len(self.data) + len(self.ad) + self.output_bytes + zeros
 
     def shape(self, sizes: Sizes) -> Shape:
         """Of the message, as far as a ciphertext tells; of a batch, the longest."""
         if self.items:
             return Shape(*map(max, zip(*(item.shape(sizes) for item in self.items), strict=True)))
+        if self.function is Function.VERIFY:
+            return Shape(len(self.ad), 0)
         tag = sizes.expansion if self.function is Function.DECRYPT else 0
         lengths = {Buffer.INPUT: max(len(self.data) - tag, 0), Buffer.AD: len(self.ad)}
         if self.huge:
@@ -141,7 +163,8 @@ class Request(NamedTuple):
         return Shape(*lengths.values())
 
     def output_capacity(self, sizes: Sizes) -> int:
-        room = ENTRY_POINTS[self.function].room(len(self.data), sizes)
+        room_for = ENTRY_POINTS[self.function].room
+        room = room_for(len(self.data), sizes) if room_for else self.output_bytes
         return room - sizes.expansion if self.tight_output else room
 
 
@@ -192,7 +215,7 @@ class Event(NamedTuple):
 
 class Reply(NamedTuple):
     code: int = 0  # the return value
-    length: int = 0  # *clen or *mlen, all 64 bits; for a hash, the digest's size
+    length: int = 0  # *clen or *mlen, all 64 bits; or the room for an output of known length
     written: bytes = b""  # the output buffer, up to `length` or its last changed byte
     nsec: bytes = b""  # from decryption
     fault: Fault | None = None

@@ -1,7 +1,6 @@
 """The inputs that implementations are tried on. They depend on the sizes alone, so every platform
 and the oracle answer the same ones."""
 
-import dataclasses
 import functools
 import itertools
 import random
@@ -9,6 +8,7 @@ from typing import NamedTuple
 
 from lwcbench.base.vocabulary import Inputs, Shape, Sizes
 from lwcbench.operations import Api
+from lwcbench.operations.xof import KAT_BYTES, USUAL_BYTES
 
 _EDGES = (0, 1, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129)
 _ODD_BLOCKS = (72, 104, 120, 136, 144, 168, 192)  # sponge rates that are no power of two
@@ -34,16 +34,25 @@ def pattern(name: str, sizes: Sizes) -> list[Case]:
             else bytes(i % 256 for i in range(count))
         )
 
-    if name == "hash":
-        inputs = [Inputs(counting(0, length)) for length in range(1025)]
+    key = counting(0, sizes.key)
+    if name in ("hash", "xof"):
+        output_bytes = KAT_BYTES * (name == "xof")
+        inputs = [Inputs(counting(0, n), output_bytes=output_bytes) for n in range(1025)]
+    elif name == "cxof":
+        pairs = itertools.product(range(33), repeat=2)
+        inputs = [
+            Inputs(counting(0, m), counting(0x10, z), output_bytes=KAT_BYTES) for m, z in pairs
+        ]
+    elif name in ("mac", "mac-short"):
+        inputs = [Inputs(counting(0x10, n), key=key) for n in range(1025 if name == "mac" else 17)]
     else:
         nonce_at, message_at, ad_at = (0x10, 0x20, 0x30) if name == "aead-offset" else (0, 0, 0)
         lengths = itertools.product(
             *((range(16), [0]) if name == "aead-short" else [range(33)] * 2)
         )
-        fixed = (counting(0, sizes.key), counting(nonce_at, sizes.nonce), counting(0, sizes.nsec))
+        fixed = (key, counting(nonce_at, sizes.nonce), counting(0, sizes.nsec))
         inputs = [Inputs(counting(message_at, m), counting(ad_at, a), *fixed) for m, a in lengths]
-    kind = "KAT" if name in ("aead", "hash") else f"KAT ({name})"
+    kind = f"KAT ({name})" if "-" in name else "KAT"
     return [Case(f"{kind} Count = {count}", each) for count, each in enumerate(inputs, 1)]
 
 
@@ -85,11 +94,25 @@ def long(api: Api, sizes: Sizes) -> list[list[Case]]:
     return groups
 
 
-def of_shape(shape: Shape, sizes: Sizes) -> Case:
+def of_shape(shape: Shape, api: Api, sizes: Sizes) -> Case:
     """For a length that is ranked, or that the code names."""
     label = f"the case of {shape} bytes"
-    lengths = (*shape, sizes.key, sizes.nonce, sizes.nsec)
-    return Case(label, Inputs(*map(random.Random(label).randbytes, lengths)))
+    return Case(label, drawn(label, shape, api, sizes))
+
+
+def drawn(seed: str, shape: Shape, api: Api, sizes: Sizes) -> Inputs:
+    inputs = Inputs.drawn(random.Random(seed).randbytes, shape, sizes)
+    return inputs.changed(output_bytes=USUAL_BYTES * api.is_extendable)
+
+
+def of_output(length: int, api: Api) -> Case:
+    """All have the same input."""
+    inputs = drawn("output", Shape(USUAL_BYTES, 5 * api.has_ad), api, Sizes())
+    return Case(f"an output of {length} bytes", inputs.changed(output_bytes=length))
+
+
+def long_outputs() -> list[int]:
+    return [*_around(9, 10, 12, 14, 16), 5000, 10007, 1 << 18, (1 << 20) + 13]
 
 
 def endings(api: Api, sizes: Sizes) -> Case:
@@ -108,9 +131,12 @@ def _random(name: str, lengths: list[tuple[int, int]], api: Api, sizes: Sizes) -
     return [
         Case(
             f"{name} case {number}",
-            Inputs(*map(draw, (message, ad, sizes.key, sizes.nonce, sizes.nsec))),
+            # An output that is right by no chance, and that ends anywhere in a block.
+            Inputs.drawn(draw, shape, sizes).changed(
+                output_bytes=(16 + 7 * number % 59) * api.is_extendable
+            ),
         )
-        for number, (message, ad) in enumerate(sorted(set(lengths), key=lambda p: (sum(p), p)), 1)
+        for number, shape in enumerate(sorted(set(lengths), key=lambda p: (sum(p), p)), 1)
     ]
 
 
@@ -124,7 +150,7 @@ def extremes(api: Api, sizes: Sizes) -> list[Case]:
             ending = {f: getattr(base.inputs, f)[:-1] + value[:1] for f, value in filled.items()}
             changes = {"all": filled, "last bytes": ending} | {f: {f: v} for f, v in filled.items()}
             for what, change in changes.items():
-                kind, inputs = f"{what} {byte:02X}", dataclasses.replace(base.inputs, **change)
+                kind, inputs = f"{what} {byte:02X}", base.inputs.changed(**change)
                 found.append(Case(f"{base.label}, {kind}", inputs, kind))
     return found
 
@@ -137,7 +163,7 @@ def neighbours(api: Api, sizes: Sizes) -> list[Case]:
     for name in api.inputs:
         for position in range(min(len(getattr(inputs, name)), 48)):
             changed = flipped(getattr(inputs, name), position, 1 << position % 8)
-            inputs = dataclasses.replace(inputs, **{name: changed})
+            inputs = inputs.changed(**{name: changed})
             found.append(Case(f"{label}, {name} byte {position}", inputs, name))
     return found
 

@@ -5,13 +5,16 @@ from lwcbench.operations.api import IN, LENGTH, OUT, Api, EntryPoint, Function
 
 HASH = Api(
     Operation.HASH,
+    "hash",
+    "hashing",
     forward=EntryPoint(
         Function.HASH,
         "hash",
         "crypto_hash",
         (OUT, IN, LENGTH),
-        parameters=("in", "out", ""),
-        fields=("Msg", "MD"),
+        parameters=("ad", "in", "out", ""),
+        lengths=("in",),
+        fields=("", "Msg", "MD"),
         room=lambda length, sizes: sizes.digest,
     ),
     backward=None,

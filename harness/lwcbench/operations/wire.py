@@ -6,10 +6,11 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from lwcbench.base.vocabulary import Sizes
-from lwcbench.operations.calls import Buffer, Event, Reply, Request, Side, Trespass
+from lwcbench.operations.calls import MOST_PIECES, Buffer, Event, Reply, Request, Side, Trespass
 
-_GREETING = struct.Struct("<4s7I")
-_REQUEST = struct.Struct("<BBH6sB??BBB7I")
+_GREETING = struct.Struct("<4s9I")
+_REQUEST = struct.Struct("<BBH6sB??BBB8I")
+_SPLIT = struct.Struct(f"<{1 + MOST_PIECES}I")
 _REPLY = struct.Struct("<4siQ12I")
 _HEAP_DAMAGE = 1 << 31
 _STATE_CHANGED = 1 << 30
@@ -19,9 +20,10 @@ _ALLOCATION_FAILED = 1 << 28
 
 class _Way(IntEnum):
     SINGLE = 0
-    BATCH = 1
-    HUGE_DATA = 2
-    HUGE_AD = 3
+    STEPS = 1
+    BATCH = 2
+    HUGE_DATA = 3
+    HUGE_AD = 4
 
 
 class Greeting(NamedTuple):
@@ -42,11 +44,13 @@ def encode(requests: Sequence[Request], windows: StackWindows) -> bytes:
     parts: list[bytes] = []
     for request in requests:
         (function, data, ad, key, nonce, nsec, options, junk, shifts, window, count, parameter,
-         inquiry, tight_output, swapped, (upper, lower), never_null, interrupts, items,
-         huge) = request  # fmt: skip
+         inquiry, tight_output, swapped, (upper, lower), never_null, interrupts, output_bytes,
+         pieces, items, huge) = request  # fmt: skip
         way = gap = 0
         if items is not None:
             way, count = _Way.BATCH, len(items)
+        elif pieces:
+            way = _Way.STEPS
         elif huge:
             way = _Way.HUGE_AD if huge.buffer is Buffer.AD else _Way.HUGE_DATA
             count, parameter = huge.mebibytes, huge.step
@@ -56,8 +60,10 @@ def encode(requests: Sequence[Request], windows: StackWindows) -> bytes:
         spared = sum(1 << buffer for buffer in never_null) if never_null else 0
         head = _REQUEST.pack(function, junk, options, shifts, inquiry, tight_output, swapped, upper,
                              lower, spared, len(data), len(ad), window, count, parameter, gap,
-                             way)  # fmt: skip
+                             way, output_bytes)  # fmt: skip
         parts += (head, key, nonce, nsec, ad, data)
+        for lengths in pieces or ():
+            parts.append(_SPLIT.pack(len(lengths), *lengths, *[0] * (MOST_PIECES - len(lengths))))
         if items:
             parts.append(encode(items, windows))
     return b"".join(parts)
@@ -67,7 +73,9 @@ def decode(stream: bytes, requests: Sequence[Request]) -> tuple[Greeting | None,
     """The greeting, and every whole reply after it."""
     if len(stream) < _GREETING.size or not stream.startswith(b"LWC1"):
         return None, []
-    _, key, nonce, nsec, expansion, digest, no_overlap, lanes = _GREETING.unpack_from(stream)
+    _, *lengths, no_overlap, state, squeezes, lanes = _GREETING.unpack_from(stream)
+    key, nonce, nsec, expansion, digest = lengths
+    sizes = Sizes(key, nonce, nsec, expansion, digest, no_overlap == 1, state, squeezes == 1)
     replies: list[Reply] = []
     at = _GREETING.size
     for index, request in enumerate(requests):
@@ -79,7 +87,7 @@ def decode(stream: bytes, requests: Sequence[Request]) -> tuple[Greeting | None,
         if not reply:
             break
         replies.append(reply)
-    return Greeting(Sizes(key, nonce, nsec, expansion, digest, no_overlap == 1), lanes), replies
+    return Greeting(sizes, lanes), replies
 
 
 def _reply(stream: bytes, at: int, index: int) -> tuple[Reply | None, int]:

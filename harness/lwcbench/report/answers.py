@@ -7,6 +7,7 @@ from typing import NamedTuple
 from lwcbench.base.errors import UserError
 from lwcbench.base.vocabulary import Operation, Shape
 from lwcbench.inputs.settings import suggest
+from lwcbench.operations import api_named
 from lwcbench.report.links import whereabouts
 from lwcbench.report.ranking_tables import Choice, ranking_table, stem_of
 from lwcbench.report.strips import NAME_KEYS
@@ -70,11 +71,17 @@ def _categories(analysis: Analysis, question: Question) -> list[Category]:
         why = f" ({entry.implementation} is {entry.status}: {entry.reason})" if entry else ""
         raise UserError(f"nothing that is selected has figures in these runs{why}")
     operations = {each.operation.removeprefix("crypto_"): each.operation for each in measured}
-    name = (question.operation or min(operations)).lower().removeprefix("crypto_")
+    usual = next((each for each in Operation if each in operations.values()), min(operations))
+    name = (question.operation or usual).lower().removeprefix("crypto_")
+    name = "auth" if name == "mac" else name
     if name not in operations:
         raise UserError(f"{platforms[0]} has no figures for {name}; {suggest(name, operations)}")
-    if operations[name] == Operation.HASH and question.shape and question.shape.ad_bytes:
-        raise UserError(f"a hash takes no AD, so --length {question.shape} does not apply")
+    api = api_named(operations[name])
+    if not api.has_ad and question.shape and question.shape.ad_bytes:
+        article = "an" if api.is_extendable else "a"
+        raise UserError(
+            f"{article} {api.title} takes no AD, so --length {question.shape} does not apply"
+        )
     return [each for each in measured if each.operation == operations[name]]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from lwcbench.base.records import Change, JobKey
 from lwcbench.base.vocabulary import Shape
+from lwcbench.operations import FORWARD_NAMES
 from lwcbench.report.changes import change_tables, percentage
 from lwcbench.report.strips import EMPTY
 from lwcbench.report.table import Cell, Column, Table, figure
@@ -86,7 +87,7 @@ def _main_figures(figures: Mapping[FigureKey, Timing]) -> list[FigureKey]:
         (
             key
             for key in figures
-            if key.metric == metric and key.function in ("encrypt", "hash")
+            if key.metric == metric and key.function in FORWARD_NAMES
             if not key.batch and key.key != "reused"
         ),
         key=lambda key: (key.message_bytes or 0, key.ad_bytes or 0),

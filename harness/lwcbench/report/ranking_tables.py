@@ -27,6 +27,7 @@ from lwcbench.results.rankings.categories import Category
 from lwcbench.results.rankings.quantities import Quantity, Row
 from lwcbench.results.rankings.ranking import LEVELS, Place, Ranking, identity
 
+_BESIDE_A_LENGTH = ("_decrypt", "_verify", "_squeeze", "_per_byte")
 _OTHER_COLUMNS = ("rank", *NAME_KEYS, "family", "to_best", "to_baseline")
 _PRINTED_BESIDE = ("flash", "ram", "area", "throughput", "frequency")
 _MOST_PRINTED_BESIDE = 2
@@ -43,7 +44,7 @@ class Choice(NamedTuple):
         known = {*_OTHER_COLUMNS, *(key for each in categories for key in each.quantities)}
         for key in self.columns:
             if plain(key) not in map(plain, known):
-                simple = (each for each in known if not each.endswith(("_decrypt", "_per_byte")))
+                simple = (each for each in known if not each.endswith(_BESIDE_A_LENGTH))
                 warn(f"these rankings have no column {key}; {suggest(key, simple)}")
 
 

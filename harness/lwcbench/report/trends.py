@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lwcbench.base.records import JobKey
+from lwcbench.operations import FORWARD_NAMES
 from lwcbench.report.drawing.canvas import Canvas
 from lwcbench.report.drawing.scales import Scale, round_values
 from lwcbench.report.palette import OTHER, STYLES
@@ -53,7 +54,7 @@ def _main_figures(records: JobRecords) -> Iterator[FigureKey]:
     calls = [
         each
         for each in figures
-        if each.metric == "cycles" and each.function in ("encrypt", "hash")
+        if each.metric == "cycles" and each.function in FORWARD_NAMES
         if not each.ad_bytes and each.key != "reused"
     ]
     if calls:

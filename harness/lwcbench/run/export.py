@@ -138,6 +138,7 @@ def _extras(implementation: Implementation, sources: Sources) -> dict[str, bytes
     )
     template = Template((Path(__file__).with_name("examples") / f"{operation}.c").read_text())
     return {
+        **supercop.extension_headers(sources),
         f"{operation}.h": supercop.plain_header(operation).encode(),
         "example.c": template.substitute(command=command.replace("*/", "*\\/")).encode(),
     }

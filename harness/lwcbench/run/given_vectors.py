@@ -11,11 +11,12 @@ from enum import IntEnum
 from pathlib import Path
 
 from lwcbench.base.errors import JobError, UserError
-from lwcbench.base.vocabulary import Implementation, Operation, Sizes
+from lwcbench.base.vocabulary import Implementation, Operation
+from lwcbench.checks import References
 from lwcbench.checks.answers.patterns import kat_digest, names_with_digest
 from lwcbench.inputs.platforms import Platform
 from lwcbench.inputs.vectors import catalogue
-from lwcbench.inputs.vectors.files import VectorFile, gather
+from lwcbench.inputs.vectors.files import Taker, VectorFile, gather
 from lwcbench.operations.calls import Request
 from lwcbench.run.hosting import open_on_host
 from lwcbench.run.stages.references import known_name, shipped_reference
@@ -24,6 +25,7 @@ from lwcbench.targets.target import Target
 
 _TRIED_RECORDS = 8
 _TRIED_FOLDERS = 3
+_TELLING_BYTES = 4
 
 _Cipher = tuple[Operation, str]
 
@@ -48,19 +50,19 @@ def given_vectors(
     for each in implementations:
         ciphers[each.operation, known_name(each)].append(each)
     for file, folder in folders.items():
-        if not folder and file.operation not in (None, *(each[0] for each in ciphers)):
+        if not folder and file.operation and not any(file.suits(each[0]) for each in ciphers):
             raise UserError(
                 f"{file.path} holds {file.operation} vectors, but no such code is selected"
             )
     if not folders or (len(ciphers) == 1 and not any(folders.values())):
         return tuple(folders), []
 
-    fits: dict[VectorFile, dict[str, _Fit]] = {file: {} for file in folders}
+    fits: dict[VectorFile, dict[_Cipher, _Fit]] = {file: {} for file in folders}
     for cipher, members in ciphers.items():
-        if own := [file for file in folders if file.operation is cipher[0]]:
+        if own := [file for file in folders if file.suits(cipher[0])]:
             tried = _try(cipher, members, own, platforms, cache, timeout)
             for file, fit in zip(own, tried, strict=True):
-                fits[file][cipher[1]] = fit
+                fits[file][cipher] = fit
     used, unused = [], []
     for file, folder in folders.items():
         best = max(fits[file].values(), default=_Fit.NO_RECORD)
@@ -69,8 +71,8 @@ def given_vectors(
         elif best is _Fit.NO_RECORD:
             used.append(file)
         else:
-            primitives = frozenset(name for name, fit in fits[file].items() if fit is best)
-            used.append(dataclasses.replace(file, primitives=primitives))
+            own_ciphers = frozenset(each for each, fit in fits[file].items() if fit is best)
+            used.append(dataclasses.replace(file, ciphers=own_ciphers))
     for folder in dict.fromkeys(filter(None, folders.values())):
         if all(file in unused for file in folders if folders[file] == folder):
             raise UserError(f"none of the vector files in {folder} is for a selected cipher")
@@ -86,39 +88,44 @@ def _try(
     timeout: float,
 ) -> list[_Fit]:
     entries = catalogue.digests_for(*cipher)
-    is_xof = any(entry.extendable for entry in entries)
+    taker = References(cipher[1], entries).taker
     ours = shipped_reference(*cipher)
     theirs = sorted(members, key=lambda each: (each.is_core, each.name != "ref"))
     for implementation in [ours] if ours else theirs[:_TRIED_FOLDERS]:
         try:
             with open_on_host(implementation, platforms, cache) as target:
                 return [
-                    _by_trial(file, target, is_xof, timeout, is_trusted=bool(ours))
-                    or _by_the_catalogue(file, cipher, target.sizes, is_xof)
+                    _by_trial(file, target, taker(target.sizes), timeout, is_trusted=bool(ours))
+                    or _by_the_catalogue(file, cipher, taker(target.sizes))
                     for file in files
                 ]
         except JobError:
             continue  # its job will say what is wrong
-    sizes = entries[0].sizes if entries else None
-    return [_by_the_catalogue(file, cipher, sizes, is_xof) for file in files]
+    usual = taker(entries[0].sizes) if entries else None
+    return [_by_the_catalogue(file, cipher, usual) for file in files]
 
 
 def _by_trial(
-    file: VectorFile, target: Target, is_xof: bool, timeout: float, *, is_trusted: bool
+    file: VectorFile, target: Target, taker: Taker, timeout: float, *, is_trusted: bool
 ) -> _Fit | None:
-    valid = (each for each in file.applicable(target.sizes, is_xof) if each.valid)
-    shortest = sorted(valid, key=lambda each: each.inputs.size)[:_TRIED_RECORDS]
+    valid = (each for each in file.applicable(taker) if each.valid)
+    # An output of a byte or two could be right by chance.
+    shortest = sorted(
+        (each for each in valid if len(each.output) >= _TELLING_BYTES),
+        key=lambda each: each.inputs.size,
+    )[:_TRIED_RECORDS]
     if not (tried := [each for each in shortest if each.inputs.size < target.capacity]):
         return None
     replies = target.run([Request.forward(each.inputs, target.api) for each in tried], timeout)
     for vector, reply in zip(tried, replies, strict=False):
-        if not reply.fault and reply.written[: reply.length] == vector.output:
+        output = reply.written[: reply.length + min(vector.tag_excess, 0)]
+        if not reply.fault and output == vector.output:
             return _Fit.ANSWERED
     return _Fit.ANOTHER_CIPHER if is_trusted else None
 
 
-def _by_the_catalogue(file: VectorFile, cipher: _Cipher, sizes: Sizes | None, is_xof: bool) -> _Fit:
-    if sizes and not file.applicable(sizes, is_xof):
+def _by_the_catalogue(file: VectorFile, cipher: _Cipher, taker: Taker | None) -> _Fit:
+    if taker and not file.applicable(taker):
         return _Fit.NO_RECORD
     operation, primitive = cipher
     digest = kat_digest(((each.inputs, each.output) for each in file.vectors), operation)

@@ -118,7 +118,7 @@ def _has_code(folder: Path) -> bool:
 def _whole_kat(ref: Implementation) -> VectorFile:
     """One with every pair of lengths that NIST's genkat takes. A UserError says what is amiss."""
     files = map(read_vector_file, vector_files_beside(ref))
-    if not (own := [file for file in files if file.operation is ref.operation]):
+    if not (own := [file for file in files if file.suits(ref.operation)]):
         raise UserError("it has no KAT file")
     limits = catalogue_limits(ref)
     with contextlib.suppress(JobError):  # its verdict says so

@@ -9,12 +9,13 @@ from string import Template
 from typing import NamedTuple
 
 from lwcbench.base.errors import UserError
-from lwcbench.base.vocabulary import Operation, Sizes
+from lwcbench.base.vocabulary import CORE_OPERATIONS, Operation, Sizes
 from lwcbench.base.workspace import BUNDLED_DOCS, BUNDLED_IMPLEMENTATIONS
 from lwcbench.inputs import parse_id
 from lwcbench.inputs.discovery import checkout_of
 from lwcbench.inputs.manifest import MANIFEST
 from lwcbench.inputs.vectors.catalogue import all_digests, digests_for
+from lwcbench.operations import APIS
 from lwcbench.run import wrapping
 from lwcbench.run.export import write_new_folder
 
@@ -43,6 +44,8 @@ def lay_out(identifier: str, root: Path, *, is_core: bool, library: Path | None 
     operation, primitive, name = parse_id(identifier)
     if not re.fullmatch(r"[\w.+/-]+", f"{primitive}/{name}", re.ASCII):
         raise UserError(f"{identifier}: use letters, digits and . + - _ in a name")
+    if is_core and operation not in CORE_OPERATIONS:
+        raise UserError(f"the hardware interfaces have no {operation}, so there is no such core")
     folder = root / operation / primitive / name
     if folder.exists() and any(folder.iterdir()):
         raise UserError(f"{folder} exists already; nothing was written")
@@ -84,7 +87,7 @@ def next_steps(skeleton: Skeleton) -> list[str]:
 def _steps(skeleton: Skeleton) -> Iterator[str]:
     operation, primitive, primitive_folder, folder, is_core, wrapped = skeleton
     is_known, reference = bool(digests_for(operation, primitive)), _reference(skeleton)
-    if not is_known:
+    if not is_known and not APIS[operation].is_extendable:
         sizes = "design.toml" if is_core else "api.h"
         yield f"Set the sizes in {sizes}{f', as in {_typed(reference)}' if reference else ''}."
     if is_core:

@@ -10,7 +10,7 @@ from pathlib import Path
 from lwcbench.base.errors import BuildError, MissingToolError
 from lwcbench.base.vocabulary import Operation, Sources
 from lwcbench.inputs.sources import declared_sizes
-from lwcbench.operations import APIS, Function
+from lwcbench.operations import APIS, ENTRY_POINTS, Function
 from lwcbench.operations.calls import Fault, FaultKind, Reply, Request
 from lwcbench.system import process
 from lwcbench.system.installations import installation
@@ -18,11 +18,15 @@ from lwcbench.system.sandbox import Limits
 from lwcbench.system.scratch import scratch_folder
 from lwcbench.targets.target import Budget, Target
 
-# The names of each function, of its input and of its output.
+# The names of each function's AD, of its input and of its output.
 _NAMES = {
-    Function.ENCRYPT: ("encrypt", "message", "ciphertext"),
-    Function.DECRYPT: ("decrypt", "ciphertext", "message"),
-    Function.HASH: ("hash", "message", "digest"),
+    Function.ENCRYPT: ("ad", "message", "ciphertext"),
+    Function.DECRYPT: ("ad", "ciphertext", "message"),
+    Function.HASH: ("", "message", "digest"),
+    Function.XOF: ("", "message", "output"),
+    Function.CXOF: ("customization", "message", "output"),
+    Function.AUTH: ("", "message", "tag"),
+    Function.VERIFY: ("message", "tag", ""),
 }
 _SHOWN_CHARACTERS = 80
 
@@ -71,13 +75,17 @@ class CommandTarget(Target):
         return None
 
     def _line(self, request: Request) -> str:
-        function, given, _ = _NAMES[request.function]
-        fields = {given: request.data}
-        if self.api.has_ad:
-            fields |= {"key": request.key, "nonce": request.nonce, "ad": request.ad}
-        if request.nsec:
-            fields["nsec"] = request.nsec
-        return json.dumps({"function": function} | {k: v.hex() for k, v in fields.items()}) + "\n"
+        ad, data, _ = _NAMES[request.function]
+        values = {data: request.data}
+        values |= {
+            name: getattr(request, name) for name in ("key", "nonce") if name in self.api.inputs
+        }
+        values |= {ad: request.ad} if ad else {}
+        values |= {"nsec": request.nsec} if request.nsec else {}
+        fields: dict[str, object] = {"function": ENTRY_POINTS[request.function].name}
+        fields |= {name: value.hex() for name, value in values.items()}
+        fields |= {"length": request.output_bytes} if self.api.is_extendable else {}
+        return json.dumps(fields) + "\n"
 
 
 def read_replies(lines: Sequence[bytes], requests: Sequence[Request], nsec: int) -> list[Reply]:
@@ -93,23 +101,27 @@ def read_replies(lines: Sequence[bytes], requests: Sequence[Request], nsec: int)
 
 
 def _reply(line: bytes, request: Request, nsec: int) -> Reply:
-    output, may_refuse = _NAMES[request.function][2], request.function is Function.DECRYPT
+    output = _NAMES[request.function][2]
+    may_refuse = request.function in (Function.DECRYPT, Function.VERIFY)
     with contextlib.suppress(ValueError, TypeError, KeyError, AttributeError, RecursionError):
         fields = json.loads(line)
         if may_refuse and fields.get("rejected") is True and output not in fields:
             return Reply(code=-1)
+        if not output and fields["rejected"] is False:
+            return Reply()
         if not fields.get("rejected"):
             written = bytes.fromhex(fields[output])
             secret = bytes.fromhex(fields["nsec"]) if may_refuse and nsec else b""
             return Reply(length=len(written), written=written, nsec=secret)
-    due = f'{{"{output}": HEX}}' + ' or {"rejected": true}' * may_refuse
+    due = f'{{"{output}": HEX}}' if output else '{"rejected": false}'
+    due += ' or {"rejected": true}' * may_refuse
     shown = line[:_SHOWN_CHARACTERS].decode(errors="replace").strip()
     return Reply(fault=Fault(FaultKind.CRASH, f"answered {shown!r}, where {due} is due"))
 
 
 def _most_bytes(requests: Sequence[Request]) -> int:
     """That answers can take. To print more is no progress."""
-    return sum(4 * len(request.data) + 4096 for request in requests)
+    return sum(4 * (len(request.data) + request.output_bytes) + 4096 for request in requests)
 
 
 def _why_silent(outcome: process.Outcome, patience: float) -> Fault:

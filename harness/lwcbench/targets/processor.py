@@ -270,7 +270,7 @@ class ProcessorTarget(Target):
         return MachineError(f"what runs the driver broke down: {reason}", served.output)
 
     def _room_for(self, sizes: Sizes) -> int:
-        if not self.api.backward and not self.api.forward.room(0, sizes):
+        if "digest" in self.api.macros.values() and not sizes.digest:
             raise BuildError("api.h gives CRYPTO_BYTES as 0", self.program.log)
         room = self.slot_room
         largest = max(sizes.key, sizes.nonce, sizes.nsec, sizes.digest, sizes.expansion)

@@ -14,7 +14,7 @@ SECTIONS {
         KEEP(*(.ctors))
         lwc_constructors_end = .;
         */lwcbench/objects/*.o(.rodata* .data* .bss* COMMON)
-        *(.rodata.lwc_binding .data.lwc_support)
+        *(.rodata.lwc_*binding .data.lwc_support)
     }
     /* C reads constants through the same pointers as variables, so they are copied to RAM. */
     lwc_ram_start = ALIGN(256) + 256;

@@ -39,13 +39,18 @@ static bool all_junk(const uint8_t *bytes, size_t count, uint8_t junk) {
     return difference == 0;
 }
 
-static size_t output_bytes(const struct request *request) {
-    size_t bytes = request->data_bytes;
-    if (request->function == ENCRYPT)
-        return bytes + lwc_binding.sizes.expansion;
-    if (request->tight_output)
-        return bytes - lwc_binding.sizes.expansion;
-    return request->function == HASH ? lwc_binding.sizes.digest : bytes;
+size_t lwc_output_bytes(const struct request *request) {
+    switch (request->function) {
+    case ENCRYPT:
+        return request->data_bytes + lwc_binding.sizes.expansion;
+    case DECRYPT:
+        return request->data_bytes - (request->tight_output ? lwc_binding.sizes.expansion : 0);
+    case HASH:
+    case AUTH:
+        return lwc_binding.sizes.digest;
+    default:
+        return request->output_bytes;
+    }
 }
 
 static struct buffer place(const struct request *request, enum buffer_id id, size_t bytes) {
@@ -75,19 +80,20 @@ void lwc_lay_out(const struct request *request, struct buffer buffers[BUFFER_COU
     size_t bytes[BUFFER_COUNT] = {
         [KEY] = sizes->key,
         [NONCE] = sizes->nonce,
-        [NSEC] = sizes->nsec,
+        [NSEC] = request->way == STEPS ? sizes->state : sizes->nsec,
         [AD] = request->ad_bytes,
         [INPUT] = request->data_bytes,
-        [OUTPUT] = output_bytes(request),
+        [OUTPUT] = lwc_output_bytes(request),
         [LENGTH] = sizeof(unsigned long long),
     };
+    const bool writes_nsec = request->function == DECRYPT || request->way == STEPS;
     const bool is_in_place = request->options & IN_PLACE;
     if (is_in_place && bytes[request->upper] < bytes[request->lower])
         bytes[request->upper] = bytes[request->lower];
     for (enum buffer_id id = KEY; id < BUFFER_COUNT; id++) {
         struct buffer *buffer = &buffers[id];
         *buffer = place(request, id, bytes[id]);
-        buffer->is_const = id <= INPUT && !(id == NSEC && request->function == DECRYPT);
+        buffer->is_const = id <= INPUT && !(id == NSEC && writes_nsec);
         if (buffer->is_const) {
             lwc_port_read(buffer->start, buffer->bytes);
             buffer->fingerprint = lwc_fingerprint(buffer->start, buffer->bytes);

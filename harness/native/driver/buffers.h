@@ -13,6 +13,9 @@ struct buffer {
     uint32_t fingerprint; /* of a const buffer before the call */
 };
 
+/* The room that its output is given. */
+size_t lwc_output_bytes(const struct request *request);
+
 /* Reads the request's inputs into place, and fills everything else with junk. */
 void lwc_lay_out(const struct request *request, struct buffer buffers[BUFFER_COUNT]);
 

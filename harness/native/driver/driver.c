@@ -4,6 +4,8 @@
 #include "exchange.h"
 #include "guard.h"
 
+#include "steps.h"
+
 /* In line, so that a measured call reaches its entry point as any caller would. */
 __attribute__((always_inline)) static inline void call_through(const struct lwc_binding *binding,
                                                                const struct request *request,
@@ -12,22 +14,29 @@ __attribute__((always_inline)) static inline void call_through(const struct lwc_
     const struct stack_window window = fill_stack(request);
     uint8_t *const *p = arguments->pointer;
     int code;
-    if (request->function == ENCRYPT) {
-        PORT_CALL_BEGINS();
-        code = binding->encrypt(p[OUTPUT], (void *)p[LENGTH], p[INPUT], arguments->data_bytes,
-                                p[AD], arguments->ad_bytes, p[NSEC], p[NONCE], p[KEY]);
-        PORT_CALL_ENDED();
-    } else if (request->function == DECRYPT) {
-        PORT_CALL_BEGINS();
-        code =
-            binding->decrypt(p[OUTPUT], (void *)p[LENGTH], p[NSEC], p[INPUT], arguments->data_bytes,
-                             p[AD], arguments->ad_bytes, p[NONCE], p[KEY]);
-        PORT_CALL_ENDED();
-    } else {
-        PORT_CALL_BEGINS();
-        code = binding->hash(p[OUTPUT], p[INPUT], arguments->data_bytes);
-        PORT_CALL_ENDED();
-    }
+#define CALL(type, function, ...)                                                                  \
+    do {                                                                                           \
+        PORT_CALL_BEGINS();                                                                        \
+        code = ((type)binding->function)(__VA_ARGS__);                                             \
+        PORT_CALL_ENDED();                                                                         \
+    } while (0)
+    if (request->function == ENCRYPT)
+        CALL(lwc_encrypt, forward, p[OUTPUT], (void *)p[LENGTH], p[INPUT], arguments->data_bytes,
+             p[AD], arguments->ad_bytes, p[NSEC], p[NONCE], p[KEY]);
+    else if (request->function == DECRYPT)
+        CALL(lwc_decrypt, backward, p[OUTPUT], (void *)p[LENGTH], p[NSEC], p[INPUT],
+             arguments->data_bytes, p[AD], arguments->ad_bytes, p[NONCE], p[KEY]);
+    else if (request->function == HASH)
+        CALL(lwc_hash, forward, p[OUTPUT], p[INPUT], arguments->data_bytes);
+    else if (request->function == XOF)
+        CALL(lwc_xof, forward, p[OUTPUT], arguments->output_bytes, p[INPUT], arguments->data_bytes);
+    else if (request->function == CXOF)
+        CALL(lwc_cxof, forward, p[OUTPUT], arguments->output_bytes, p[INPUT], arguments->data_bytes,
+             p[AD], arguments->ad_bytes);
+    else if (request->function == AUTH)
+        CALL(lwc_auth, forward, p[OUTPUT], p[INPUT], arguments->data_bytes, p[KEY]);
+    else
+        CALL(lwc_auth, backward, p[INPUT], p[AD], arguments->ad_bytes, p[KEY]);
     reply->code = code;
     measure_stack(request, window, reply);
 }
@@ -43,9 +52,8 @@ __attribute__((noinline)) static void call_guarded(const struct request *request
                                                    const struct arguments *arguments,
                                                    struct reply *reply) {
 #if PORT_GUARDED_WORDS
-    static const struct lwc_binding guarded = {.encrypt = GUARDED(lwc_binding.encrypt),
-                                               .decrypt = GUARDED(lwc_binding.decrypt),
-                                               .hash = GUARDED(lwc_binding.hash)};
+    static const struct lwc_binding guarded = {.forward = lwc_guarded_call,
+                                               .backward = lwc_guarded_call};
     call_through(&guarded, request, arguments, reply);
 #else
     call_through(&lwc_binding, request, arguments, reply);
@@ -54,16 +62,17 @@ __attribute__((noinline)) static void call_guarded(const struct request *request
 
 static void call(const struct request *request, const struct arguments *arguments,
                  struct reply *reply) {
+    if (request->way == STEPS) {
+        struct lwc_stepping stepping = {.request = request, .arguments = arguments, .reply = reply};
+        reply->code = ((__typeof__(&lwc_call_in_steps))lwc_steps_binding.caller)(&stepping);
+        return;
+    }
     if (request->options & UNGUARDED) {
         call_directly(request, arguments, reply);
         return;
     }
     port_word modes[PORT_MODES];
-    arm_guard(request,
-              request->function == ENCRYPT   ? (lwc_any_function)lwc_binding.encrypt
-              : request->function == DECRYPT ? (lwc_any_function)lwc_binding.decrypt
-                                             : (lwc_any_function)lwc_binding.hash,
-              modes);
+    arm_guard(request, is_backward(request) ? lwc_binding.backward : lwc_binding.forward, modes);
     lwc_port_before_call(request, reply);
     call_guarded(request, arguments, reply);
     reply->breaches |= find_breaches(modes);
@@ -126,7 +135,7 @@ void lwc_serve(void) {
     _Alignas(64) struct request request;
     for (uint32_t index = 0; lwc_port_read(&request, sizeof request); index++) {
         struct reply reply = {.magic = {'D', 'O', 'N', 'E'}, .index = index};
-        if (request.way == SINGLE)
+        if (request.way <= STEPS)
             serve_single(&request, &reply);
 #if PORT_IS_HOST
         else if (request.way == BATCH)

@@ -14,11 +14,22 @@ enum { MOST_PRINTED_BYTES = PORT_IS_HOST ? 4096 : 80 };
 /* Worked out beforehand, so that little but the call itself stands between the markers. */
 struct arguments {
     uint8_t *pointer[BUFFER_COUNT];
-    unsigned long long data_bytes, ad_bytes;
+    unsigned long long data_bytes, ad_bytes, output_bytes;
 };
 
+static bool is_backward(const struct request *request) {
+    return request->function == DECRYPT || request->function == VERIFY;
+}
+
+/* Whether the call itself says how long its output is. */
+static bool sets_length(const struct request *request) {
+    return request->function == ENCRYPT || request->function == DECRYPT;
+}
+
 static struct arguments arguments_for(const struct request *request, const struct buffer *buffers) {
-    struct arguments arguments = {.data_bytes = request->data_bytes, .ad_bytes = request->ad_bytes};
+    struct arguments arguments = {.data_bytes = request->data_bytes,
+                                  .ad_bytes = request->ad_bytes,
+                                  .output_bytes = request->output_bytes};
     for (enum buffer_id id = KEY; id < BUFFER_COUNT; id++) {
         bool is_empty = buffers[id].bytes == 0;
         /* A caller that knows the tag's length has no room for the message of a bare tag. */
@@ -75,7 +86,7 @@ static void mark_secrets(const struct request *request, const struct buffer *buf
         lwc_port_mark_secret(buffers[INPUT].start + request->parameter, 1);
     if (request->options & MARK_SECRETS) {
         lwc_port_mark_secret(buffers[KEY].start, buffers[KEY].bytes);
-        if (request->function != DECRYPT) {
+        if (!is_backward(request)) {
             lwc_port_mark_secret(buffers[NSEC].start, buffers[NSEC].bytes);
             lwc_port_mark_secret(buffers[INPUT].start, buffers[INPUT].bytes);
         }
@@ -91,8 +102,8 @@ static void unmark_secrets(const struct buffer *buffers, struct reply *reply) {
 static void send_result(const struct request *request, const struct buffer *buffers,
                         struct reply *reply) {
     const struct buffer *output = &buffers[OUTPUT];
-    unsigned long long length = lwc_binding.sizes.digest;
-    if (request->function != HASH)
+    unsigned long long length = lwc_output_bytes(request);
+    if (sets_length(request))
         memcpy(&length, buffers[LENGTH].start, sizeof length);
     reply->length_low = (uint32_t)length;
     reply->length_high = (uint32_t)(length >> 32);

@@ -10,8 +10,6 @@
 #include "binding.h"
 #include "port.h"
 
-typedef void (*lwc_any_function)(void);
-
 #if PORT_GUARDED_WORDS
 
 extern void lwc_guarded_call(void);
@@ -29,7 +27,8 @@ static inline void arm_guard(const struct request *request, lwc_any_function fun
         lwc_guard_given[i] = value += (port_word)UINT64_C(0x2545F4914F6CDD1D);
     lwc_guard_function = function;
 #ifdef PORT_PASSES_IN_SAVED_REGISTERS
-    lwc_guard_has_few_arguments = request->function == HASH;
+    lwc_guard_has_few_arguments =
+        request->way == SINGLE && request->function >= HASH && request->function <= CXOF;
 #endif
     port_read_modes(modes);
 }

@@ -29,7 +29,7 @@ static size_t call_huge(const struct request *request, const struct arguments *a
                         size_t room, struct reply *reply) {
     unsigned long long length = room;
     call(request, arguments, reply);
-    if (request->function != HASH)
+    if (sets_length(request))
         memcpy(&length, arguments->pointer[LENGTH], sizeof length);
     reply->length_low = (uint32_t)length;
     reply->length_high = (uint32_t)(length >> 32);

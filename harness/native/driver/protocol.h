@@ -5,7 +5,8 @@
 
 #include <stdint.h>
 
-enum function { ENCRYPT, DECRYPT, HASH };
+/* To VERIFY, the data is the tag, and the message takes the place of the AD. */
+enum function { ENCRYPT, DECRYPT, HASH, XOF, CXOF, AUTH, VERIFY };
 
 enum buffer_id { KEY, NONCE, NSEC, AD, INPUT, OUTPUT, LENGTH, BUFFER_COUNT };
 
@@ -16,8 +17,8 @@ enum side { BEFORE, INSIDE, AFTER, SIDE_COUNT };
 #define KEPT_DESCRIPTOR (UINT32_C(1) << 29)
 #define ALLOCATION_FAILED (UINT32_C(1) << 28)
 
-/* How the function is called. Only the host has the ways after the first. */
-enum way { SINGLE, BATCH, HUGE_DATA, HUGE_AD };
+/* How the function is called. Only the host has the ways after the second. */
+enum way { SINGLE, STEPS, BATCH, HUGE_DATA, HUGE_AD };
 
 /* What is looked into besides the result. */
 enum inquiry { NOTHING, SECRET_USES, WORK, STATE };
@@ -48,6 +49,7 @@ struct request {
     uint8_t upper, lower; /* in place, this output lies over this input */
     uint8_t never_null;   /* a bit for each buffer */
     uint32_t data_bytes, ad_bytes, stack_window, count, parameter, interrupt_gap, way;
+    uint32_t output_bytes; /* that an XOF is asked for */
 };
 
 /* Followed by output, nsec and printed text. */

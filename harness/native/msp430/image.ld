@@ -13,7 +13,7 @@ SECTIONS {
         */lwcbench/objects/*.o(.data* .bss* COMMON)
         *(.data.lwc_support)
     }
-    .text : { */lwcbench/objects/*.o(.text* .rodata*) *(.rodata.lwc_binding) }
+    .text : { */lwcbench/objects/*.o(.text* .rodata*) *(.rodata.lwc_*binding) }
 
     .variables ALIGN(64) : { lwc_ram_start = .; *(.data .data.*) }
     .zeroed (NOLOAD) : { *(.bss .bss.* COMMON) . = ALIGN(2); }

@@ -154,10 +154,11 @@ class Runner {
 };
 
 Function function_named(const char *name) {
-    return !std::strcmp(name, "encrypt")   ? Function::encrypt
-           : !std::strcmp(name, "decrypt") ? Function::decrypt
-           : !std::strcmp(name, "reject")  ? Function::reject
-                                           : Function::hash;
+    const auto is = [name](const char *other) { return !std::strcmp(name, other); };
+    return is("decrypt") || is("verify") ? Function::backward
+           : is("reject")                ? Function::reject
+           : is("squeeze")               ? Function::squeeze
+                                         : Function::forward;
 }
 
 bool pin_to(int core) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "binding.h"
 #include "stopwatch.h"
 
 #ifdef LWC_GUARDED
@@ -18,6 +17,8 @@ constexpr size_t kPage = 4096, kCacheLine = 64;
 /* Code that strays a little outside its buffers is still measured. */
 constexpr size_t kMargin = 4 * kCacheLine;
 constexpr size_t kRingBytes = 12 << 10, kFewestTurns = 2, kMostTurns = 64;
+/* Of an XOF's output, or of its input when the output varies. As in operations/xof.py. */
+constexpr size_t kUsualXofBytes = 32;
 
 size_t round_up(size_t value, size_t step) {
     return (value + step - 1) / step * step;
@@ -41,22 +42,72 @@ void stamp(unsigned char *bytes, size_t count, uint64_t value) {
     }
 }
 
+size_t output_bytes_for(Function function, size_t message_bytes) {
+    switch (lwc_binding.operation) {
+    case lwc_is_aead:
+        return message_bytes + lwc_binding.sizes.expansion;
+    case lwc_is_xof:
+    case lwc_is_cxof:
+        return function == Function::squeeze ? message_bytes : kUsualXofBytes;
+    default:
+        return lwc_binding.sizes.digest;
+    }
+}
+
+bool is_aead() {
+    return lwc_binding.operation == lwc_is_aead;
+}
+
+bool has_key() {
+    return is_aead() || lwc_binding.operation == lwc_is_auth;
+}
+
+bool goes_back(Function function) {
+    return function == Function::backward || function == Function::reject;
+}
+
 } // namespace
 
-Workload::Workload(Function function, size_t message_bytes, size_t ad_bytes, size_t batch)
-    : function_(function), message_bytes_(message_bytes), ad_bytes_(ad_bytes), batch_(batch),
-      width_(std::max<size_t>(batch, 1)) {
-    const lwc_sizes &sizes = lwc_binding.sizes;
-    const size_t output_bytes =
-        function == Function::hash ? sizes.digest : message_bytes + sizes.expansion;
-    lay_out(output_bytes);
-
-    if (function == Function::decrypt || function == Function::reject) {
-        for (Message &message : messages_) {
-            cannot_encrypt_ |= encrypt(message) != 0 || message.sealed_bytes > output_bytes;
-        }
+template <lwc_operation kOperation> inline int Workload::forward(Message &m) {
+    const lwc_any_function function = entry(lwc_binding.forward);
+    if constexpr (kOperation == lwc_is_aead) {
+        return lwc_encrypt(function)(m.sealed, &m.sealed_bytes, m.plain, message_bytes_, m.ad,
+                                     ad_bytes_, m.nsec, m.nonce, m.key);
+    } else if constexpr (kOperation == lwc_is_hash) {
+        return lwc_hash(function)(m.sealed, m.plain, message_bytes_);
+    } else if constexpr (kOperation == lwc_is_xof) {
+        return lwc_xof(function)(m.sealed, output_bytes_, m.plain, message_bytes_);
+    } else if constexpr (kOperation == lwc_is_cxof) {
+        return lwc_cxof(function)(m.sealed, output_bytes_, m.plain, message_bytes_, m.ad,
+                                  ad_bytes_);
+    } else {
+        return lwc_auth(function)(m.sealed, m.plain, message_bytes_, m.key);
     }
-    for (size_t i = 0; function == Function::reject && !cannot_encrypt_ && i < turns_; i++) {
+}
+
+template <lwc_operation kOperation> inline int Workload::backward(Message &m) {
+    const lwc_any_function function = entry(lwc_binding.backward);
+    if constexpr (kOperation == lwc_is_aead) {
+        return lwc_decrypt(function)(m.opened, &m.opened_bytes, m.opened_nsec, m.sealed,
+                                     m.sealed_bytes, m.ad, ad_bytes_, m.nonce, m.key);
+    } else {
+        return lwc_auth(function)(m.sealed, m.plain, message_bytes_, m.key);
+    }
+}
+
+Workload::Workload(Function function, size_t message_bytes, size_t ad_bytes, size_t batch)
+    : function_(function),
+      message_bytes_(function == Function::squeeze ? kUsualXofBytes : message_bytes),
+      ad_bytes_(ad_bytes), output_bytes_(output_bytes_for(function, message_bytes)), batch_(batch),
+      width_(std::max<size_t>(batch, 1)) {
+    lay_out();
+    for (size_t i = 0; goes_back(function) && i < messages_.size(); i++) {
+        Message &message = messages_[i];
+        message.sealed_bytes = output_bytes_;
+        const int code = is_aead() ? forward<lwc_is_aead>(message) : forward<lwc_is_auth>(message);
+        cannot_seal_ |= code != 0 || message.sealed_bytes > output_bytes_;
+    }
+    for (size_t i = 0; function == Function::reject && !cannot_seal_ && i < turns_; i++) {
         forge(messages_[i]);
     }
     if (batch) {
@@ -64,9 +115,8 @@ Workload::Workload(Function function, size_t message_bytes, size_t ad_bytes, siz
     }
 }
 
-void Workload::lay_out(size_t output_bytes) {
+void Workload::lay_out() {
     const lwc_sizes &sizes = lwc_binding.sizes;
-    const bool is_hash = function_ == Function::hash, is_forward = function_ == Function::encrypt;
     const struct {
         unsigned char *Message::*start;
         size_t bytes;
@@ -76,9 +126,9 @@ void Workload::lay_out(size_t output_bytes) {
                    {&Message::nsec, sizes.nsec, false},
                    {&Message::opened_nsec, sizes.nsec, false},
                    {&Message::ad, ad_bytes_, false},
-                   {&Message::plain, message_bytes_, is_hash},
-                   {&Message::sealed, output_bytes, !is_hash && !is_forward},
-                   {&Message::opened, output_bytes, false}};
+                   {&Message::plain, message_bytes_, !has_key()},
+                   {&Message::sealed, output_bytes_, goes_back(function_)},
+                   {&Message::opened, output_bytes_, false}};
 
     size_t stride = 0, turn_bytes = 0;
     for (const auto &buffer : buffers) {
@@ -112,9 +162,9 @@ void Workload::lay_out(size_t output_bytes) {
 
 void Workload::list_items() {
     for (const Message &m : messages_) {
-        if (function_ == Function::hash) {
+        if (!is_aead()) {
             hash_items_.push_back({m.sealed, m.plain, message_bytes_});
-        } else if (function_ == Function::encrypt) {
+        } else if (function_ == Function::forward) {
             aead_items_.push_back(
                 {m.sealed, 0, m.plain, message_bytes_, m.ad, ad_bytes_, m.nsec, m.nonce, m.key, 0});
         } else {
@@ -124,21 +174,11 @@ void Workload::list_items() {
     }
 }
 
-inline int Workload::encrypt(Message &m) {
-    return entry(lwc_binding.encrypt)(m.sealed, &m.sealed_bytes, m.plain, message_bytes_, m.ad,
-                                      ad_bytes_, m.nsec, m.nonce, m.key);
-}
-
-inline int Workload::decrypt(Message &m) {
-    return entry(lwc_binding.decrypt)(m.opened, &m.opened_bytes, m.opened_nsec, m.sealed,
-                                      m.sealed_bytes, m.ad, ad_bytes_, m.nonce, m.key);
-}
-
 /* Changes the last byte. A short tag accepts a forgery by chance, so it may take a few tries. */
 void Workload::forge(Message &message) {
     for (int bit = 0; bit < 8 && message.sealed_bytes > 0; bit++) {
         message.sealed[message.sealed_bytes - 1] ^= 1 << bit;
-        if (lwc_binding.sizes.expansion >= 8 || decrypt(message) != 0) {
+        if (!is_aead() || lwc_binding.sizes.expansion >= 8 || backward<lwc_is_aead>(message) != 0) {
             return;
         }
     }
@@ -147,7 +187,7 @@ void Workload::forge(Message &message) {
 /* Where any inputs will do, a turn never comes round unchanged. */
 inline void Workload::renew(Message &message) {
     const uint64_t value = calls_ * 0x9E3779B97F4A7C15;
-    if (function_ == Function::hash) {
+    if (!has_key()) {
         stamp(message.plain, message_bytes_, value);
     } else {
         stamp(message.key, lwc_binding.sizes.key, value);
@@ -158,7 +198,7 @@ inline void Workload::renew(Message &message) {
 /* `call` takes the index of a turn's first message. That is renewed after its call, so that the
  * stores are long done when it is next read. */
 template <class Call> long Workload::count_nonzero(long calls, Call call) {
-    const bool is_renewed = function_ == Function::encrypt || function_ == Function::hash;
+    const bool is_renewed = !goes_back(function_);
     long nonzero = 0;
     for (long i = 0; i < calls; i++) {
         const size_t first = (calls_++ & (turns_ - 1)) * width_;
@@ -171,41 +211,61 @@ template <class Call> long Workload::count_nonzero(long calls, Call call) {
     return nonzero;
 }
 
-void Workload::repeat(long calls) {
-    const auto &batched = lwc_batch_binding;
-    if (cannot_encrypt_) {
+template <lwc_operation kOperation> void Workload::repeat_singly(long calls) {
+    if (!goes_back(function_)) {
+        unexpected_ +=
+            count_nonzero(calls, [&](size_t i) { return forward<kOperation>(messages_[i]); });
         return;
     }
-    if (batch_ && function_ == Function::hash) {
+    const long refused =
+        count_nonzero(calls, [&](size_t i) { return backward<kOperation>(messages_[i]); });
+    unexpected_ += function_ == Function::reject ? calls - refused : refused;
+}
+
+void Workload::repeat(long calls) {
+    const auto &batched = lwc_batch_binding;
+    if (cannot_seal_) {
+        return;
+    }
+    if (batch_ && !is_aead()) {
         unexpected_ += count_nonzero(
             calls, [&](size_t i) { return entry(batched.hash)(&hash_items_[i], batch_); });
-    } else if (batch_) {
-        const auto call = function_ == Function::encrypt ? batched.encrypt : batched.decrypt;
+        return;
+    }
+    if (batch_) {
+        const auto call = function_ == Function::forward ? batched.encrypt : batched.decrypt;
         unexpected_ +=
             count_nonzero(calls, [&](size_t i) { return entry(call)(&aead_items_[i], batch_); });
-    } else if (function_ == Function::hash) {
-        unexpected_ += count_nonzero(calls, [&](size_t i) {
-            return entry(lwc_binding.hash)(messages_[i].sealed, messages_[i].plain, message_bytes_);
-        });
-    } else if (function_ == Function::encrypt) {
-        unexpected_ += count_nonzero(calls, [&](size_t i) { return encrypt(messages_[i]); });
-    } else {
-        const long refused = count_nonzero(calls, [&](size_t i) { return decrypt(messages_[i]); });
-        unexpected_ += function_ == Function::reject ? calls - refused : refused;
+        return;
+    }
+    switch (lwc_binding.operation) {
+    case lwc_is_aead:
+        return repeat_singly<lwc_is_aead>(calls);
+    case lwc_is_hash:
+        return repeat_singly<lwc_is_hash>(calls);
+    case lwc_is_xof:
+        return repeat_singly<lwc_is_xof>(calls);
+    case lwc_is_cxof:
+        return repeat_singly<lwc_is_cxof>(calls);
+    case lwc_is_auth:
+        return repeat_singly<lwc_is_auth>(calls);
     }
 }
 
 const char *Workload::problem() const {
-    if (cannot_encrypt_) {
-        return "encryption failed";
+    if (cannot_seal_) {
+        return is_aead() ? "encryption failed" : "the call returned an error";
+    }
+    if (unexpected_ && function_ == Function::backward) {
+        return is_aead() ? "a valid ciphertext was refused" : "a valid tag was refused";
     }
     if (unexpected_) {
-        return function_ == Function::decrypt  ? "a valid ciphertext was refused"
-               : function_ == Function::reject ? "a forgery was accepted"
-                                               : "the call returned an error";
+        return function_ == Function::reject ? "a forgery was accepted"
+                                             : "the call returned an error";
     }
+    const bool decrypts = is_aead() && function_ == Function::backward;
     const size_t last = (calls_ - 1) % turns_ * width_;
-    for (size_t i = last; function_ == Function::decrypt && calls_ && i < last + width_; i++) {
+    for (size_t i = last; decrypts && calls_ && i < last + width_; i++) {
         const Message &m = messages_[i];
         const unsigned long long length = batch_ ? aead_items_[i].outlen : m.opened_bytes;
         if (length != message_bytes_ || std::memcmp(m.opened, m.plain, message_bytes_) != 0) {

@@ -10,10 +10,12 @@
 #include <vector>
 
 #include "../batch/batch_binding.h"
+#include "binding.h"
 
 namespace lwc {
 
-enum class Function { encrypt, decrypt, reject, hash };
+/* To squeeze, an XOF is asked for `message_bytes` of output. */
+enum class Function { forward, backward, reject, squeeze };
 
 class Workload {
   public:
@@ -34,16 +36,17 @@ class Workload {
         unsigned long long sealed_bytes, opened_bytes;
     };
 
-    void lay_out(size_t output_bytes);
+    void lay_out();
     void list_items();
     void forge(Message &message);
     void renew(Message &message);
     template <class Call> long count_nonzero(long calls, Call call);
-    int encrypt(Message &message);
-    int decrypt(Message &message);
+    template <lwc_operation kOperation> void repeat_singly(long calls);
+    template <lwc_operation kOperation> int forward(Message &message);
+    template <lwc_operation kOperation> int backward(Message &message);
 
     const Function function_;
-    const size_t message_bytes_, ad_bytes_, batch_;
+    const size_t message_bytes_, ad_bytes_, output_bytes_, batch_;
     const size_t width_; /* messages in a turn */
     size_t turns_ = 0;   /* a power of two */
     uint64_t calls_ = 0; /* so far */
@@ -51,7 +54,7 @@ class Workload {
     std::vector<Message> messages_; /* turn after turn */
     std::vector<crypto_aead_item> aead_items_;
     std::vector<crypto_hash_item> hash_items_;
-    bool cannot_encrypt_ = false;
+    bool cannot_seal_ = false;
     long unexpected_ = 0; /* calls that returned the wrong status */
 };
 

@@ -14,7 +14,7 @@
 #define ROUNDS_A 12
 #define STATE_BYTES 40
 #define NONCE_AT (STATE_BYTES - CRYPTO_NPUBBYTES)
-#define TAG_AT (STATE_BYTES - CRYPTO_ABYTES)
+#define TAG_AT (STATE_BYTES - ASCON_TAG_BYTES)
 
 typedef enum { ABSORB, ENCRYPT, DECRYPT } direction;
 
@@ -96,7 +96,10 @@ int crypto_aead_encrypt(unsigned char *c, unsigned long long *clen, const unsign
     (void)nsec;
     *clen = mlen + CRYPTO_ABYTES;
     run(&a, c, m, (size_t)mlen, ad, (size_t)adlen, npub, k, ENCRYPT);
-    copy_words(c + mlen, a.state.bytes + TAG_AT, CRYPTO_ABYTES);
+    if (CRYPTO_ABYTES % 4 != 0)
+        memcpy(c + mlen, a.state.bytes + TAG_AT, CRYPTO_ABYTES);
+    else
+        copy_words(c + mlen, a.state.bytes + TAG_AT, CRYPTO_ABYTES);
     return 0;
 }
 

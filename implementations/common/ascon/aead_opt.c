@@ -107,6 +107,13 @@ LWC_ALWAYS_INLINE void process_associated_data(ascon_state *s, const uint8_t *ad
     s->x[4] ^= load_encoded(separator);
 }
 
+LWC_ALWAYS_INLINE void store_tag_word(uint8_t tag[CRYPTO_ABYTES], size_t at, uint64_t word) {
+    if (at + 8 <= CRYPTO_ABYTES)
+        ascon_store(tag + at, word);
+    else
+        ascon_store_partial(tag, at, CRYPTO_ABYTES, word);
+}
+
 LWC_ALWAYS_INLINE void finalize(ascon_state *s, const key_words *key, uint8_t tag[CRYPTO_ABYTES]) {
     if (LONG_KEY) {
         /* This time the key starts on a word boundary, four bytes earlier than in `key`. */
@@ -119,8 +126,8 @@ LWC_ALWAYS_INLINE void finalize(ascon_state *s, const key_words *key, uint8_t ta
         s->x[RATE_WORDS + 1] ^= key->tail;
     }
     ascon_permute(s, ROUNDS_A);
-    ascon_store(tag, ascon_decode(s->x[3] ^ key->middle));
-    ascon_store(tag + 8, ascon_decode(s->x[4] ^ key->tail));
+    store_tag_word(tag, 0, ascon_decode(s->x[3] ^ key->middle));
+    store_tag_word(tag, 8, ascon_decode(s->x[4] ^ key->tail));
 }
 
 int crypto_aead_encrypt(unsigned char *c, unsigned long long *clen, const unsigned char *m,

@@ -77,7 +77,7 @@ static void finalize(ascon_aead *a, uint8_t tag[CRYPTO_ABYTES]) {
     xor_key(a, ASCON_RATE);
     ascon_permute(a->state, ROUNDS_A);
     xor_key(a, ASCON_STATE_BYTES - CRYPTO_KEYBYTES);
-    memcpy(tag, a->state + ASCON_STATE_BYTES - CRYPTO_ABYTES, CRYPTO_ABYTES);
+    memcpy(tag, a->state + ASCON_STATE_BYTES - ASCON_TAG_BYTES, CRYPTO_ABYTES);
 }
 
 int crypto_aead_encrypt(unsigned char *c, unsigned long long *clen, const unsigned char *m,

@@ -12,6 +12,11 @@
 /* XORed into the last byte of the state between associated data and message. */
 #define ASCON_SEPARATOR (ASCON_SP800_232 ? 0x80 : 0x01)
 
+/* Of which CRYPTO_ABYTES may keep only the start: under SP 800-232, four bytes or more. */
+#define ASCON_TAG_BYTES 16
+
+#define ASCON_LONGEST_CUSTOMISATION 256
+
 LWC_ALWAYS_INLINE uint64_t ascon_load(const uint8_t bytes[8]) {
     return ASCON_SP800_232 ? load64_le(bytes) : load64_be(bytes);
 }

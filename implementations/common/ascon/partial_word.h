@@ -27,4 +27,12 @@ static inline void ascon_xor_partial(uint8_t *out, const uint8_t *in, size_t sta
     }
 }
 
+/* out[start..end) = the first bytes of `word`. */
+static inline void ascon_store_partial(uint8_t *out, size_t start, size_t end, uint64_t word) {
+    for (size_t i = start; i < end; i++) {
+        out[i] = (uint8_t)(ASCON_SP800_232 ? word : word >> 56);
+        word = ASCON_SP800_232 ? word >> 8 : word << 8;
+    }
+}
+
 #endif

@@ -7,6 +7,8 @@
 
 #include <stdint.h>
 
+#define ASCON_STATE_IN_BYTES
+
 typedef union {
     uint8_t bytes[40];
     uint32_t words[10];

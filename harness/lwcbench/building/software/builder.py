@@ -38,6 +38,7 @@ class _Reading:
     replace_header: bool = False  # as SUPERCOP does with a shipped crypto_aead.h
     all_as_cxx: bool = False  # as SUPERCOP does when one file is C++
     bare_header: bool = False  # prototypes only, as NIST's crypto_aead.h is
+    is_unsigned: bool = False  # the lengths of an XOF
     flags: tuple[str, ...] = ()
     more_units: tuple[str, ...] = ()
 
@@ -146,6 +147,8 @@ class _Builder:
         if (glue := nist.glue_file(self.sources, operation)) and operation in self.failures[0]:
             flags = nist.renaming_flags(self.sources.files[glue], operation)
             yield _Reading(flags=flags, more_units=(glue,))
+        if operation is Operation.XOF and "conflicting" in self.failures[0]:
+            yield _Reading(is_unsigned=True)
         if has_header:
             yield _Reading(replace_header=True)
         elif _MORE_THAN_SIZES.search(self.sources.files.get("api.h", b"")):
@@ -253,8 +256,10 @@ class _Builder:
             (folder / f"{operation}.h").unlink()
         (scratch / "generated").mkdir()
         api = b"" if reading.bare_header else self.sources.files.get("api.h", b"")
-        headers = supercop.operation_headers(operation, self.primitive, api)
-        for name, content in (*headers.items(), nist.glue_header(operation)):
+        headers = supercop.operation_headers(
+            operation, self.primitive, api, is_unsigned=reading.is_unsigned
+        )
+        for name, content in (*headers.items(), *nist.glue_headers(operation)):
             (scratch / "generated" / name).write_bytes(content)
         return folder
 

@@ -10,6 +10,7 @@ from lwcbench.building.software.symbols import content_of
 
 LISTER = ("nm", "--extern-only", "--portability", "--print-file-name")
 _SYMBOL = re.compile(r"^.*\[(.+?)\]: (\S+) ([TU])\b", re.MULTILINE)
+_EXTENSIONS = "(?:_batch|_start|_update|_update_ad|_finish)?"
 _RENAMED_MAIN = "lwc_submitted_main"
 
 
@@ -33,7 +34,7 @@ def defined_twice(listing: str, sources: Mapping[Path, str], operation: Operatio
         for name in names:
             owners[name].append(file)
     entry_point = re.compile(
-        rf"(?:_Z\d+|_)?{operation}(?:(?:_\w+)?_(?:en|de)crypt)?(?:_batch)?(?:P\w+)?"
+        rf"(?:_Z\d+|_)?{operation}(?:(?:_\w+)?_(?:encrypt|decrypt|verify))?{_EXTENSIONS}(?:P\w+)?"
     )
     for name, (first, *others) in sorted(owners.items()):
         for other in others:

@@ -23,15 +23,17 @@ def glue_file(sources: Sources, operation: Operation) -> str | None:
     return next((match[0] for match in matches if match and match[1] == operation), None)
 
 
-def glue_header(operation: Operation) -> tuple[str, bytes]:
-    """The one that the glue includes, by name and content."""
+def glue_headers(operation: Operation) -> list[tuple[str, bytes]]:
+    """What the glue includes, by name and content, if the framework has this operation."""
+    if not APIS[operation].glue_sizes:
+        return []
     functions = "".join(
         f"    int (*{each.symbol}_pointer)({', '.join(each.types)});\n"
         for each in APIS[operation].entry_points
     )
     sizes = ", ".join(APIS[operation].glue_sizes)
     text = _HEADER.format(sizes=sizes, functions=functions, kind=operation.removeprefix("crypto_"))
-    return f"lwc_{operation}.h", text.encode()
+    return [(f"lwc_{operation}.h", text.encode())]
 
 
 def renaming_flags(glue: bytes, operation: Operation) -> tuple[str, ...]:

@@ -12,10 +12,14 @@ from lwcbench.base.vocabulary import Operation, Sources
 from lwcbench.base.workspace import BUNDLED_IMPLEMENTATIONS, NATIVE
 from lwcbench.operations import APIS
 from lwcbench.operations.api import IN, LENGTH, OUT
+from lwcbench.operations.xof import SIGNED_LENGTH
 from lwcbench.system.cache import content_key, tool_cache
 
 _FOLDER = NATIVE / "supercop"
-_BATCH_HEADER = BUNDLED_IMPLEMENTATIONS / "common" / "batch" / "crypto_batch.h"
+_EXTENSIONS = tuple(
+    BUNDLED_IMPLEMENTATIONS / "common" / name / f"crypto_{name}.h"
+    for name in ("batch", "incremental")
+)
 
 _CORES = (
     "aes128encrypt",
@@ -38,6 +42,27 @@ _INTEGER_HEADER = """\
 #define {name} {type}
 static inline {type} {name}_bottombit_01({type} x) {{ return x & 1; }}
 static inline {type} {name}_bitmod_01({type} x, {type} j) {{ return (x >> (j & {top})) & 1; }}
+static inline {type} {name}_shlmod({type} x, {type} j) {{ return (uint{bits}_t)x << (j & {top}); }}
+static inline {type} {name}_bitmod_mask({type} x, {type} j) {{
+    const volatile {type} bit = {name}_bitmod_01(x, j); /* or the compiler might branch on it */
+    return -bit;
+}}
+static inline {type} {name}_equal_mask({type} x, {type} y) {{
+    const uint{bits}_t difference = x ^ y;
+    return ~{name}_bitmod_mask(difference | -difference, {top});
+}}
+static inline {type} {name}_load(const unsigned char *bytes) {{
+    uint{bits}_t x = 0;
+    unsigned i;
+    for (i = 0; i < sizeof x; i++)
+        x |= (uint{bits}_t)bytes[i] << 8 * i;
+    return x;
+}}
+static inline void {name}_store(unsigned char *bytes, {type} x) {{
+    unsigned i;
+    for (i = 0; i < sizeof x; i++)
+        bytes[i] = (unsigned char)(x >> 8 * i);
+}}
 static inline void {name}_store_bigendian(unsigned char *bytes, {type} x) {{
     unsigned i;
     for (i = 0; i < sizeof x; i++)
@@ -56,8 +81,13 @@ def macros(operation: Operation) -> list[str]:
     return defined
 
 
-def operation_headers(operation: Operation, primitive: str, api: bytes) -> dict[str, bytes]:
-    """`crypto_aead.h` or `crypto_hash.h`, and its twins that are named for the primitive."""
+def operation_headers(
+    operation: Operation, primitive: str, api: bytes, *, is_unsigned: bool = False
+) -> dict[str, bytes]:
+    """`crypto_aead.h` or its like, and its twins that are named for the primitive.
+
+    SUPERCOP's XOF has signed lengths, and ascon-c's unsigned ones.
+    """
     word = re.sub(r"\W", "_", primitive, flags=re.ASCII)
     own = f"{operation}_{word}"
     lines = [
@@ -70,7 +100,10 @@ def operation_headers(operation: Operation, primitive: str, api: bytes) -> dict[
     ]
     for size in (*APIS[operation].macros, "VERSION"):
         lines += [f"#define {prefix}_{size} LWC_API_{size}" for prefix in (operation, own)]
-    prototypes = _prototypes(operation)
+    prototypes = {
+        name: tuple(LENGTH if is_unsigned and each == SIGNED_LENGTH else each for each in types)
+        for name, types in _prototypes(operation).items()
+    }
     for name in prototypes:
         lines.append(f"#define {name.replace(operation, own)} {name}")
     redirect = f'#include "lwc_supercop_{operation}.h"\n'
@@ -88,6 +121,15 @@ def operation_headers(operation: Operation, primitive: str, api: bytes) -> dict[
 def plain_header(operation: Operation) -> str:
     """Prototypes only, for a folder that is built without any harness."""
     return _guarded(operation, _declarations(_prototypes(operation)))
+
+
+def extension_headers(sources: Sources) -> dict[str, bytes]:
+    """Those of the batch and the incremental functions, if the sources name them."""
+    return {
+        path.name: path.read_bytes()
+        for path in _EXTENSIONS
+        if any(path.name.encode() in content for content in sources.files.values())
+    }
 
 
 def _prototypes(operation: Operation) -> dict[str, tuple[str, ...]]:
@@ -128,10 +170,10 @@ def _support_headers() -> dict[str, str]:
     for bits in (8, 16, 32, 64):
         for kind in (f"int{bits}", f"uint{bits}"):
             name = f"crypto_{kind}"
-            bodies[name] = _INTEGER_HEADER.format(name=name, type=f"{kind}_t", top=bits - 1)
-    written = {
-        path.name: path.read_text() for path in (*sorted(_FOLDER.glob("*.h")), _BATCH_HEADER)
-    }
+            bodies[name] = _INTEGER_HEADER.format(
+                name=name, type=f"{kind}_t", bits=bits, top=bits - 1
+            )
+    written = {path.name: path.read_text() for path in (*sorted(_FOLDER.glob("*.h")), *_EXTENSIONS)}
     return written | {f"{name}.h": _guarded(name, body) for name, body in bodies.items()}
 
 

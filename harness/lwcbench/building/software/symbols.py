@@ -10,6 +10,7 @@ from lwcbench.base.vocabulary import Operation
 from lwcbench.operations import APIS
 
 _ALLOCATED = 2  # SHF_ALLOC
+_OTHER_ENDING = re.compile("_(?:verify|start|update|finish)$")
 
 
 def entry_point_aliases(operation: Operation, objects: Sequence[Path]) -> tuple[str, ...]:
@@ -27,6 +28,8 @@ def entry_point_aliases(operation: Operation, objects: Sequence[Path]) -> tuple[
         ending = name.removeprefix(operation)
         for pattern in (rf"_Z{len(name)}{name}P\w+", rf"_{name}", rf"{operation}_\w+{ending}"):
             found = [symbol for symbol in defined if re.fullmatch(pattern, symbol)]
+            # With no ending, a namespace's pattern would take in the other functions too.
+            found = [symbol for symbol in found if ending or not _OTHER_ENDING.search(symbol)]
             if len(found) == 1:
                 flags.append(f"-Wl,--undefined={found[0]},--defsym={name}={found[0]}")
                 break

@@ -46,7 +46,7 @@ def answer(
             object_to = functools.partial(_judge_reply, judge, case)
             _fail_with_cause(subject, result, rule, message, request, reply, object_to)
     pairs = zip(group, replies, strict=True)
-    return [Answer(case.label, case.inputs, reply.output) for case, reply in pairs]
+    return [Answer(case.label, case.inputs, reply.output, api) for case, reply in pairs]
 
 
 def round_trip(
@@ -67,7 +67,7 @@ def round_trip(
     for known, expected, request, reply in sorted(rows, key=lambda row: row[0].inputs.size):
         if objection := expected.objection(reply):
             message = f"{known.label}, {wording.call(request)} {objection}"
-            if reply.code == 0 and reply.length != len(known.inputs.message):
+            if reply.code == 0 and reply.length != len(known.plaintext):
                 result.fail(Rule.OUTPUT_LENGTH, message, request, reply)
             _fail_with_cause(subject, result, rule, message, request, reply, expected.objection)
         check_writes_past_message(result, request, reply, reply.length)
@@ -79,14 +79,14 @@ def round_trip_some(
     """Raises NoRoomError if a call does not fit."""
     if subject.api.backward:
         some, sample = subject.plan.draw(
-            answers, allowed, lambda a: a.inputs.size, lambda a: kinds_of_shape(a.inputs.shape)
+            answers, allowed, lambda a: a.inputs.size, lambda a: kinds_of_shape(a.inputs.lengths)
         )
         result.cover(Rule.ROUND_TRIP, sample)
         round_trip(subject, result, some, may_not_fit=True)
 
 
 def judge_by_oracle(subject: Subject, hint: str = "") -> Judge | None:
-    oracle, field_name = subject.oracle, subject.api.forward.fields[1]
+    oracle, field_name = subject.oracle, subject.api.forward.fields[2]
     if isinstance(oracle, str):
         return None
 
@@ -105,6 +105,7 @@ def cover_comparison(
     if isinstance(oracle, str):
         result.cover(Rule.REFERENCE, Sample(sample.planned, 0, oracle))
         return
+    oracle.expect(tried)
     unanswered = [case.inputs.size for case in tried if case.label not in oracle.answers]
     compared = len(tried) - len(unanswered)
     result.cover(Rule.REFERENCE, Sample(sample.planned - len(unanswered), compared, sample.reason))
@@ -119,6 +120,8 @@ def settle(
     subject: Subject, result: Result, group: Sequence[Case], *, may_not_fit: bool = False
 ) -> list[Answer]:
     """Answers the cases both ways, and keeps the answers for the later checks."""
+    if isinstance(subject.oracle, Oracle):
+        subject.oracle.expect(group)
     answers = answer(subject, result, group, judge_by_oracle(subject), may_not_fit=may_not_fit)
     round_trip(subject, result, answers, may_not_fit=may_not_fit)
     subject.known.answers.update((each.label, each) for each in answers)
@@ -130,10 +133,16 @@ def settle_shapes(
 ) -> list[Answer]:
     """For lengths that differ from job to job, and that the oracle may have to be asked about."""
     planned = [shape for shape in planned if subject.limits.allow(*shape)]
-    room = subject.target.capacity
-    fitting = {shape for shape in planned if max(shape) <= room}
-    group = [cases.of_shape(shape, subject.sizes) for shape in affordable if shape in fitting]
-    group.sort(key=lambda case: case.inputs.size)
+    fitting = {shape for shape in planned if max(shape) <= subject.target.capacity}
+    group = [cases.of_shape(s, subject.api, subject.sizes) for s in affordable if s in fitting]
+    return settle_some(subject, result, group, len(fitting), len(planned))
+
+
+def settle_some(
+    subject: Subject, result: Result, group: Sequence[Case], fitting: int, planned: int
+) -> list[Answer]:
+    """`group` is what can be afforded of those among the planned cases that fit the platform."""
+    group, room = sorted(group, key=lambda case: case.inputs.size), subject.target.capacity
     if isinstance(subject.oracle, Oracle):
         subject.oracle.learn(group)
     try:
@@ -143,8 +152,8 @@ def settle_shapes(
     cover_settled(subject, result, group[: len(answers)], Sample(len(answers), len(answers)))
     for count, why in (
         (len(group) - len(answers), f"longer inputs need too much memory: {shortage}"),
-        (len(fitting) - len(group), subject.plan.why_fewer),
-        (len(planned) - len(fitting), f"this platform takes no input beyond {room} bytes"),
+        (fitting - len(group), subject.plan.why_fewer),
+        (planned - fitting, f"this platform takes no input beyond {room} bytes"),
     ):
         if count:
             cover_settled(subject, result, [], Sample(count, 0, why))
@@ -174,12 +183,15 @@ def check_convention(subject: Subject, result: Result, request: Request, reply: 
     if reply.code != 0:
         text = f"{wording.call(request)} returned {reply.code}, not 0{wording.shortage(reply)}"
         result.fail(Rule.RETURN_VALUE, text, request, reply)
-    if not subject.api.backward:
+    if subject.api.is_extendable and reply.length != request.output_bytes:
+        text = f"{wording.call(request)} gave {reply.length} bytes"
+        result.fail(Rule.OUTPUT_LENGTH, text, request, reply)
+    if not subject.api.decrypts:
         return
     least = len(request.data)
     if request.huge and request.huge.buffer is Buffer.INPUT:
         least += request.huge.mebibytes << 20
-    most = subject.api.forward.room(least, subject.sizes)
+    most = least + subject.sizes.expansion
     if most < reply.length <= most + 4096 and reply.trespasses:
         text = f"gave {reply.length} bytes, but CRYPTO_ABYTES is {subject.sizes.expansion}"
         result.fail(Rule.API_SIZES, f"{wording.call(request)} {text}", request, reply)

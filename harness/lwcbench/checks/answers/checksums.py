@@ -15,7 +15,7 @@ from lwcbench.checks.result import Result
 from lwcbench.checks.rules import Rule
 from lwcbench.checks.subject import Subject
 from lwcbench.inputs.vectors.catalogue import Checksums
-from lwcbench.inputs.vectors.checksums import SHAPES, Checksummer
+from lwcbench.inputs.vectors.checksums import Checksummer, shape_of
 from lwcbench.operations import Api
 from lwcbench.operations.calls import Request
 from lwcbench.operations.cases import Case
@@ -27,7 +27,7 @@ _BIG_CALLS = 4  # the big one may cost as much as so many of the longest calls
 def _check(subject: Subject, result: Result) -> None:
     references, kat = subject.references, subject.known.kat
     published = [c for c in (references.catalogue_checksums, references.tree_checksums) if c]
-    if references.extendable and not kat:
+    if (references.extendable and not kat) or subject.options:
         published = [c for c in published if c is references.tree_checksums]
     own = functools.cache(functools.partial(_checksum, subject, result))
     verdicts = {sums: _compare(sums, own) for sums in published}
@@ -82,8 +82,8 @@ def _compare(sums: Checksums, own: Callable[[str], str | None]) -> tuple[list[st
 
 def _checksum(subject: Subject, result: Result, test: str) -> str | None:
     plan, name = subject.plan, f"checksum{test}"
-    count, longest = SHAPES[test]
-    average = longest // 2 * (1 + subject.api.has_ad)
+    count, longest = shape_of(test, subject.api)
+    average = longest // 2 * len(subject.api.varying)
     if test == "big" and count * plan.work.of(average) > _BIG_CALLS * plan.budget.longest:
         result.cover(Rule.CHECKSUM, Sample(count, 0, f"{name} is too much work at this depth"))
         return None
@@ -114,7 +114,10 @@ def _checksummer() -> Checksummer:
 
 
 def _is_published(subject: Subject) -> bool:
-    return bool(subject.references.catalogue_checksums or subject.references.tree_checksums)
+    references = subject.references
+    return bool(
+        references.tree_checksums or (references.catalogue_checksums and not subject.options)
+    )
 
 
 CHECK = Check(

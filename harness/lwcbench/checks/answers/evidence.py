@@ -11,7 +11,7 @@ from lwcbench.checks.subject import Subject
 def _check(subject: Subject, result: Result) -> None:
     references, expansion = subject.references, subject.sizes.expansion
     most = max(len(a.output) - len(a.inputs.message) for a in subject.known.answers.values())
-    if subject.api.backward and most < expansion:
+    if subject.api.decrypts and most < expansion:
         result.note(f"CRYPTO_ABYTES is {expansion}, but at most {most} bytes were added")
     hint = "" if references.digests else patterns.variant_hint(subject, result)
     if subject.known.evidence:

@@ -1,6 +1,5 @@
 """Lengths at which a narrow counter wraps: of 2^16 blocks, of 2^32 bits and of 2^32 bytes."""
 
-import dataclasses
 import itertools
 import random
 from collections.abc import Iterator
@@ -62,12 +61,12 @@ def _requests(subject: Subject, *, is_thorough: bool) -> Iterator[Request]:
     for length, (buffer, name) in itertools.product(sorted(lengths), inputs.items()):
         if is_thorough or buffer is Buffer.INPUT:
             mebibytes, rest = divmod(length, _MEBIBYTE)
-            given = dataclasses.replace(ending, **{name: random.Random(name).randbytes(rest)})
+            given = ending.changed(**{name: random.Random(name).randbytes(rest)})
             yield Request.forward(given, subject.api)._replace(huge=Huge(buffer, mebibytes))
 
 
 def _step(subject: Subject, result: Result) -> HugeStep:
-    if not subject.api.backward:
+    if not subject.api.decrypts:
         return HugeStep.FORWARDS
     may_overlap = subject.allows_overlap and not result.has(Rule.IN_PLACE)
     return HugeStep.AND_BACK_IN_PLACE if may_overlap else HugeStep.AND_BACK
@@ -117,6 +116,11 @@ def _compare(subject: Subject, result: Result, request: Request, reply: Reply) -
     oracle = subject.oracle
     if isinstance(oracle, str):
         result.cover(Rule.REFERENCE, Sample(1, 0, oracle))
+        return
+    if oracle.is_adapted:
+        result.cover(
+            Rule.REFERENCE, Sample(1, 0, f"{oracle.name} answers no huge input with options")
+        )
         return
     expected = oracle.ask_huge(request) if oracle.sizes.digest == subject.sizes.digest else None
     why = f"{oracle.name} is too slow to answer the longest inputs, or does not take them"

@@ -8,6 +8,7 @@ from lwcbench.checks.calling import NoRoomError, does_not_fit
 from lwcbench.checks.check import Check
 from lwcbench.checks.expectations import Answer
 from lwcbench.checks.plan import Sample
+from lwcbench.checks.references import Oracle
 from lwcbench.checks.result import Result
 from lwcbench.checks.rules import Rule
 from lwcbench.checks.subject import Subject
@@ -20,6 +21,9 @@ def _check(subject: Subject, result: Result) -> None:
     """To match no entry fails, unless the tree's checksums may yet show another version."""
     references = subject.references
     entries = [entry for entry in references.digests if entry.sizes.agree_with(subject.sizes)]
+    if subject.options:
+        entries = []
+        result.cover(Rule.KAT_DIGEST, Sample(1, 0, "the published KAT is made without options"))
     usable = [entry for entry in entries if _is_within_limits(subject, entry.pattern)]
     matches = (e for e in usable if patterns.digest_of(subject, result, e.pattern) == e.sha256)
     match = subject.known.kat = next(matches, None)
@@ -63,6 +67,8 @@ def _compare(
 ) -> None:
     judge = answering.judge_by_oracle(subject, hint)
     group = [Case(each.label, each.inputs) for each in answered]
+    if isinstance(subject.oracle, Oracle):
+        subject.oracle.expect(group)
     if judge and any(judge(case, each.output) for case, each in zip(group, answered, strict=True)):
         # Again, to have the very call and its cause in the finding.
         answering.answer(subject, result, group, judge, rule)

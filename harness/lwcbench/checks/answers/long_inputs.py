@@ -40,10 +40,11 @@ def _check(subject: Subject, result: Result) -> None:
         _kinds,
     )
     by_step = itertools.groupby(drawn, key=lambda row: row[0])
-    known.long, shortage = answering.settle_in_steps(
+    answers, shortage = answering.settle_in_steps(
         subject, result, ([case for _, case in rows] for _, rows in by_step)
     )
-    tried = [case for _, case in drawn[: len(known.long)]]
+    known.long += answers
+    tried = [case for _, case in drawn[: len(answers)]]
 
     reached = max(answer.inputs.size for answer in known.answers.values())
     answering.cover_settled(

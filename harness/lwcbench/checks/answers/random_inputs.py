@@ -22,6 +22,7 @@ def _check(subject: Subject, result: Result) -> None:
     api, sizes, known = subject.api, subject.sizes, subject.known
     essential = subject.plan.budget.essential
     known.samples = _settle(subject, result, cases.samples(api, sizes), essential, _kinds_of_sample)
+    known.samples += known.short_outputs
     _settle(subject, result, cases.short(api, sizes), essential, _kinds_by_shape)
     _settle(subject, result, cases.extremes(api, sizes), essential / 4, lambda case: [case.kind])
     neighbours = cases.neighbours(api, sizes)
@@ -46,12 +47,12 @@ def _settle(
 
 
 def _kinds_by_shape(case: Case) -> list[Hashable]:
-    return kinds_of_shape(case.inputs.shape)
+    return kinds_of_shape(case.inputs.lengths)
 
 
 def _kinds_of_sample(case: Case) -> list[Hashable]:
     shape = case.inputs.shape
-    return [*kinds_of_shape(shape), *([shape] if _NEEDED_LENGTHS.issuperset(shape) else [])]
+    return [*_kinds_by_shape(case), *([shape] if _NEEDED_LENGTHS.issuperset(shape) else [])]
 
 
 CHECK = Check((Rule.REFERENCE,), _check, depth=Depth.QUICK, bears_on_answers=True)

@@ -15,7 +15,7 @@ def _check(subject: Subject, result: Result) -> None:
     plan, shapes = subject.plan, subject.api.shapes(subject.lengths)
     most = _MOST_LONGEST_CALLS * subject.target.budget.longest
     affordable = [shape for shape in shapes if plan.work.of(sum(shape)) <= most]
-    subject.known.ranked = answering.settle_shapes(subject, result, shapes, affordable)
+    subject.known.ranked += answering.settle_shapes(subject, result, shapes, affordable)
 
 
 CHECK = Check((Rule.REFERENCE,), _check, depth=Depth.QUICK, bears_on_answers=True)

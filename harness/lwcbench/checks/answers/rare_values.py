@@ -22,7 +22,7 @@ def _files(subject: Subject) -> list[VectorFile]:
 
 def _check(subject: Subject, result: Result) -> None:
     for file in _files(subject):
-        vectors = file.applicable(subject.sizes, extendable=False)
+        vectors = file.applicable(subject.references.taker(subject.sizes))
         fitting = [vector for vector in vectors if subject.allows(vector.inputs)]
         sample = Sample(len(vectors), len(fitting), "it cannot take the longest solved inputs")
         try:

@@ -13,6 +13,9 @@ from lwcbench.operations import Api
 def _check(subject: Subject, result: Result) -> None:
     references = subject.references
     result.cover(Rule.API_SIZES, Sample(1, 1))
+    if options := subject.options:
+        result.note(f"it has {' and '.join(options)}, as the standard of its cipher allows")
+        return
     if any(entry.sizes.agree_with(subject.sizes) for entry in references.digests):
         return
     if references.extendable:

@@ -161,8 +161,8 @@ class Batches:
         count = max(self._over_two_groups, *TIMED_COUNTS)
         group = []
         for message, ad in _EQUAL_SHAPES:
-            lengths = (message, ad if subject.api.has_ad else 0, sizes.key, sizes.nonce, sizes.nsec)
-            drawn = (Inputs(*map(self._random.randbytes, lengths)) for _ in range(count))
+            shape = (message, ad if subject.api.has_ad else 0)
+            drawn = (Inputs.drawn(self._random.randbytes, shape, sizes) for _ in range(count))
             group += [
                 Case("a case for a batch", inputs) for inputs in drawn if subject.allows(inputs)
             ]

@@ -74,7 +74,7 @@ def _secret_calls(
         shape = SecretCalls(calls, [], [], [], index < typical)
         if subject.api.backward:
             others = (
-                Request.backward(i, outputs[c])
+                Request.backward(i, outputs[c], subject.api)
                 for i, c in zip(group, calls[1:], strict=True)
                 if c in outputs
             )

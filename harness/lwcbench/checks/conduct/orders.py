@@ -11,7 +11,6 @@ from lwcbench.checks.result import Result
 from lwcbench.checks.rules import Rule
 from lwcbench.checks.subject import Subject
 from lwcbench.operations import Api
-from lwcbench.operations.calls import Request
 from lwcbench.targets.core import CoreTarget
 
 _BLAME = Blame("after other calls than before", Rule.HIDDEN_STATE)
@@ -22,7 +21,7 @@ def _check(subject: Subject, result: Result) -> None:
     known, plan = subject.known, subject.plan
     # A core is given no ciphertext shorter than a tag.
     is_core = isinstance(subject.target, CoreTarget)
-    with_short = not is_core and not result.has(Rule.SHORT_CIPHERTEXT)
+    with_short = subject.api.decrypts and not is_core and not result.has(Rule.SHORT_CIPHERTEXT)
     pool = [*known.samples, *known.neighbours]
     random.Random("orders").shuffle(pool)
     turns, sample = plan.draw(
@@ -46,7 +45,7 @@ def _in_order(api: Api, index: int, answer: Answer, *, with_short: bool) -> list
     back = backward(answer)
     failed = [refusal(answer, index)] if answer.tag_bytes >= 4 else []
     if with_short and index % _ORDERS >= 4 and answer.output:
-        failed = [Expectation(Request.backward(answer.inputs, b""), None)]
+        failed = [Expectation(answer.back(b""), None)]
     return (
         [there, *failed, back],
         [back, *failed, *failed, there],

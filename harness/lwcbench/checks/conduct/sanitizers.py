@@ -12,6 +12,7 @@ from lwcbench.checks.layouts.repeating import calls_to_repeat
 from lwcbench.checks.plan import Sample, kinds_of_shape
 from lwcbench.checks.result import Result
 from lwcbench.checks.rules import Rule
+from lwcbench.checks.steps import check as steps
 from lwcbench.checks.subject import Subject
 from lwcbench.operations.calls import Request
 from lwcbench.targets.host import HostTarget
@@ -52,12 +53,12 @@ def _requests(subject: Subject, result: Result) -> tuple[list[Request], Sample]:
         [each for each in short if not each.label.startswith("KAT")],
         2 * plan.budget.bulk / _SLOWDOWN,
         lambda answer: answer.inputs.size,
-        lambda answer: kinds_of_shape(answer.inputs.shape),
+        lambda answer: kinds_of_shape(answer.inputs.lengths),
     )
     requests = [call.request for call in calls + all_ways(subject.api, more)]
     if not result.has(Rule.ODD_ADDRESS):
         requests += [call.request._replace(shifts=_UNALIGNED) for call in calls[::3]]
-    requests += batches.requests_to_watch(subject, result)
+    requests += batches.requests_to_watch(subject, result) + steps.requests_to_watch(subject)
     return with_junk(sorted(requests, key=lambda request: request.size)), repeated.plus(drawn)
 
 

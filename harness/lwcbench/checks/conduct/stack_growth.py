@@ -27,8 +27,8 @@ def check(
     """It must go on over the three longest rungs: one larger frame for long inputs is no fault."""
     api = subject.api
     series: list[list[Request]] = []
-    for name in ("message", "ad") if api.has_ad else ("message",):
-        rungs = _rungs(subject, name, longest)[-_RUNGS:]
+    for which in api.varying:
+        rungs = _rungs(subject, which, longest)[-_RUNGS:]
         series.append([forward(api, answer).request for answer in rungs])
         if api.backward:
             series.append([backward(answer).request for answer in rungs])
@@ -62,11 +62,11 @@ def check(
             )
 
 
-def _rungs(subject: Subject, name: str, longest: float) -> list[Answer]:
-    """For each rung reached, the answer whose input `name` is that long, the rest shortest."""
+def _rungs(subject: Subject, which: int, longest: float) -> list[Answer]:
+    """For each rung reached, the answer with that for one of its lengths, the rest shortest."""
     by_length: dict[int, Answer] = {}
     for answer in sorted(subject.known.answers.values(), key=lambda each: -each.inputs.size):
-        by_length[len(getattr(answer.inputs, name))] = answer
+        by_length[answer.inputs.lengths[which]] = answer
     return [by_length[n] for n in cases.STACK_RUNGS if n in by_length and n <= longest]
 
 

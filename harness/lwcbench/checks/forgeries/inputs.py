@@ -1,7 +1,5 @@
 """Is the right tag refused with other ciphertext, AD, nonce or key?"""
 
-import dataclasses
-
 from lwcbench.base.vocabulary import Depth, Evidence
 from lwcbench.checks.answers import answering
 from lwcbench.checks.check import Check
@@ -11,7 +9,6 @@ from lwcbench.checks.reaching import far_answers
 from lwcbench.checks.result import Result
 from lwcbench.checks.rules import Rule
 from lwcbench.checks.subject import Subject
-from lwcbench.operations.calls import Request
 from lwcbench.operations.cases import Case, flipped
 
 
@@ -37,7 +34,7 @@ def _other_secrets(subject: Subject, result: Result, base: Answer, name: str) ->
     group = [
         Case(
             f"{name} changed in byte {at} by {mask:02X}",
-            dataclasses.replace(base.inputs, **{name: flipped(value, at, mask)}),
+            base.inputs.changed(**{name: flipped(value, at, mask)}),
         )
         for at, mask in changes
     ]
@@ -46,11 +43,10 @@ def _other_secrets(subject: Subject, result: Result, base: Answer, name: str) ->
     used = {position for (position, _), counts in zip(changes, matters, strict=True) if counts}
     is_by_design = subject.known.evidence & {Evidence.CHECKSUM, Evidence.OUR_REF}
     if not all(matters):
-        result.note(f"some bits of the {name} do not affect the ciphertext")
+        output = "ciphertext" if subject.api.decrypts else "tag"
+        result.note(f"some bits of the {name} do not affect the {output}")
     forgeries = [
-        Forgery(
-            f"a {a.label}", Request.backward(a.inputs, base.output), base, at, Rule.FORGED_INPUT
-        )
+        Forgery(f"a {a.label}", a.back(base.output), base, at, Rule.FORGED_INPUT)
         for a, (at, _), counts in zip(answered, changes, matters, strict=True)
         if counts or (at not in used and not is_by_design)
     ]

@@ -21,5 +21,5 @@ def _check(subject: Subject, result: Result) -> None:
 
 
 CHECK = Check(
-    (Rule.FORGED_LENGTH,), _check, needs_backward=True, depth=Depth.QUICK, bears_on_answers=True
+    (Rule.FORGED_LENGTH,), _check, needs_decryption=True, depth=Depth.QUICK, bears_on_answers=True
 )

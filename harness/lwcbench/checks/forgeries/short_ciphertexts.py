@@ -54,7 +54,7 @@ CHECK = Check(
     (Rule.SHORT_CIPHERTEXT,),
     _check,
     (ProcessorTarget, CommandTarget),
-    needs_backward=True,
+    needs_decryption=True,
     depth=Depth.QUICK,
     bears_on_answers=True,
 )

@@ -6,7 +6,6 @@ from collections.abc import Hashable, Iterator, Sequence
 
 from lwcbench.checks.expectations import Answer, Forgery
 from lwcbench.checks.rules import Rule
-from lwcbench.operations.calls import Request
 from lwcbench.operations.cases import flipped
 
 _MOST_TAG_BYTES = 64
@@ -16,7 +15,7 @@ _TELLING_MASKS = (0x01, 0x7F, 0x80, 0x81, 0xFF)
 
 def tag_positions(answer: Answer) -> range:
     """Where the tag usually is. Others are covered by changing all of a short ciphertext."""
-    count = min(len(answer.output) - len(answer.inputs.message), _MOST_TAG_BYTES)
+    count = min(len(answer.output) - len(answer.plaintext), _MOST_TAG_BYTES)
     return range(len(answer.output) - count, len(answer.output))
 
 
@@ -92,21 +91,25 @@ def after_zero_bytes(answers: Sequence[Answer]) -> Iterator[Forgery]:
 
 def other_inputs(answer: Answer) -> Iterator[Forgery]:
     """The right tag, with other text or other AD."""
-    valid = Request.backward(answer.inputs, answer.output)
-    ad, text_bytes = valid.ad, tag_positions(answer).start
+    valid = answer.back()
+    ad, text_bytes, name = valid.ad, tag_positions(answer).start, _ad_name(answer)
     for n in _spread(text_bytes):
         forgery = changed(answer, {n: 1 << n % 8}, ("text", _place(n, text_bytes)))
         yield forgery._replace(rule=Rule.FORGED_INPUT)
     changes: list[tuple[str, bytes, Hashable]] = [
-        (f"AD changed in byte {n}", flipped(ad, n, 1 << n % 8), _place(n, len(ad)))
+        (f"{name} changed in byte {n}", flipped(ad, n, 1 << n % 8), _place(n, len(ad)))
         for n in _spread(len(ad))
     ]
     changes += [
-        (f"AD extended by {b:02X}", ad + bytes([b]), (b, not ad)) for b in (0x00, 0x01, 0x80)
+        (f"{name} extended by {b:02X}", ad + bytes([b]), (b, not ad)) for b in (0x00, 0x01, 0x80)
     ]
     changes += [
-        ("AD without its last byte", ad[:-1], "cut"),
-        ("the ciphertext without its AD", b"", "none"),
+        (f"{name} without its last byte", ad[:-1], "cut"),
+        (
+            "the ciphertext without its AD" if answer.api.decrypts else "an empty message",
+            b"",
+            "none",
+        ),
     ]
     for what, other, kind in changes:
         if other != ad:
@@ -116,12 +119,12 @@ def other_inputs(answer: Answer) -> Iterator[Forgery]:
 def far_inputs(answer: Answer) -> Iterator[Forgery]:
     """One changed bit at either end and in the middle of the text and of the AD. The last byte of
     the longer of the two is a kind of its own."""
-    valid = Request.backward(answer.inputs, answer.output)
+    valid = answer.back()
     lengths = {"data": tag_positions(answer).start, "ad": len(valid.ad)}
     for name, length in lengths.items():
         for at in sorted({0, length // 2, length - 1}) if length else ():
             is_essential = at == length - 1 and length == max(lengths.values())
-            what = f"{'AD' if name == 'ad' else 'the ciphertext'} changed in byte {at}"
+            what = f"{_ad_name(answer) if name == 'ad' else 'the ciphertext'} changed in byte {at}"
             request = valid.laid_out(**{name: flipped(getattr(valid, name), at, 1 << at % 8)})
             kind = answer.label if is_essential else None
             yield Forgery(what, request, answer, kind, Rule.FORGED_INPUT)
@@ -162,11 +165,15 @@ def changed(answer: Answer, masks: dict[int, int], kind: Hashable = None) -> For
     text = bytearray(answer.output)
     for position, mask in masks.items():
         text[position] ^= mask
-    return Forgery(masks, Request.backward(answer.inputs, bytes(text)), answer, kind)
+    return Forgery(masks, answer.back(bytes(text)), answer, kind)
 
 
 def with_data(what: str, answer: Answer, data: bytes, kind: Hashable = None) -> Forgery:
-    return Forgery(what, Request.backward(answer.inputs, data), answer, kind)
+    return Forgery(what, answer.back(data), answer, kind)
+
+
+def _ad_name(answer: Answer) -> str:
+    return "AD" if answer.api.decrypts else "a message"
 
 
 def _place(position: int, length: int) -> Hashable:

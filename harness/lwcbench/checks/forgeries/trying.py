@@ -56,7 +56,7 @@ def try_all(subject: Subject, result: Result, forgeries: Sequence[Forgery]) -> N
     for forgery, request, reply in sorted(accepted, key=lambda row: row[1].size):
         original = forgery.original
         # Chance cannot give one message two ciphertexts.
-        is_second = request.data != original.output and reply.output == original.inputs.message
+        is_second = request.data != original.output and reply.output == original.plaintext
         if not is_chance or (is_second and reply.nsec == original.inputs.nsec):
             count = f" ({len(accepted)} of {len(forgeries)} such forgeries were accepted)"
             text = f"{wording.call(request)} accepted {forgery}{count}"
@@ -81,11 +81,11 @@ def allowed_by_chance(attempts: int, tag_bits: int) -> int:
 
 def _applies(subject: Subject, forgery: Forgery) -> bool:
     """Exchanging two equal bytes, say, forges nothing."""
-    request, (_, inputs, output) = forgery.request, forgery.original
+    request, valid = forgery.request, forgery.original.back()
     sent = (request.data, request.ad, request.key, request.nonce)
-    if sent == (output, inputs.ad, inputs.key, inputs.nonce):
+    if sent == (valid.data, valid.ad, valid.key, valid.nonce):
         return False
-    message, ad = max(len(request.data) - subject.sizes.expansion, 0), len(request.ad)
+    message, ad = request.shape(subject.sizes)
     return subject.limits.allow(message, ad) and message <= subject.target.capacity
 
 
@@ -93,7 +93,7 @@ def _is_valid_under_other_key(
     subject: Subject, result: Result, original: Answer, request: Request, reply: Reply
 ) -> bool:
     """Where part of the key only enciphers, the ciphertext is that of another message under it."""
-    if request.key == original.inputs.key or reply.output == original.inputs.message:
+    if request.key == original.inputs.key or reply.output == original.plaintext:
         return False
     again = request._replace(function=Function.ENCRYPT, data=reply.output, nsec=reply.nsec)
     return ask(subject, result, [again])[0].output == request.data

@@ -34,6 +34,7 @@ def overlaid(result: Result, calls: Sequence[Expectation], overlap: Overlap) -> 
     return [
         each.laid_out(options=Option.IN_PLACE, overlap=overlap, shifts=shifts[index // 2 % 2])
         for index, each in enumerate(calls)
+        if each.request.function is not Function.VERIFY  # which has no output
         if Buffer.NSEC not in overlap or (each.request.function is Function.DECRYPT) == is_backward
     ]
 

@@ -29,6 +29,7 @@ def _check(subject: Subject, result: Result) -> None:
     samples = subject.known.samples
     empty = [a for a in samples if not a.inputs.message or not a.inputs.ad][:20]
     empty += [a for a in far_answers(subject, LESSER_SHARE)[0] if not all(a.inputs.shape)]
+    empty += subject.known.short_outputs[:1]
     calls = [
         each.laid_out(options=Option.NULL_IF_EMPTY)
         for each in all_ways(subject.api, [*empty, *samples[5:7]])

@@ -34,5 +34,5 @@ def _has_more_message(_: int, answer: Answer) -> bool:
 
 def _kinds(answer: Answer) -> list[Hashable]:
     """Where each input ends within a word, and whether it is empty."""
-    shape = answer.inputs.shape
+    shape = answer.inputs.lengths
     return [(which, length % 8 if length else None) for which, length in enumerate(shape)]

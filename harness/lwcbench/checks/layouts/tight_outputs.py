@@ -37,4 +37,4 @@ def _check(subject: Subject, result: Result) -> None:
         hold_and_cover(subject, result, Rule.WRITES_PAST_MLEN, calls, sample, blame)
 
 
-CHECK = Check((Rule.WRITES_PAST_MLEN,), _check, ProcessorTarget, needs_backward=True)
+CHECK = Check((Rule.WRITES_PAST_MLEN,), _check, ProcessorTarget, needs_decryption=True)

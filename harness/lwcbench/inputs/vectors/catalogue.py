@@ -4,7 +4,7 @@ import csv
 import functools
 from dataclasses import dataclass
 
-from lwcbench.base.vocabulary import Evidence, InputLimits, Operation, Sizes
+from lwcbench.base.vocabulary import AeadOptions, Evidence, InputLimits, Operation, Sizes
 from lwcbench.base.workspace import BUNDLED_VECTORS
 from lwcbench.inputs.vectors.files import VectorFile, read_vector_file
 
@@ -26,7 +26,8 @@ class KatDigest:
     primitive: str
     aliases: tuple[str, ...]
     sizes: Sizes
-    extendable: bool  # an XOF: a shorter output is the start of a longer one
+    extendable: bool  # a hash whose digest is the start of an XOF's output
+    options: AeadOptions
     limits: InputLimits
     pattern: str
     evidence: Evidence
@@ -89,8 +90,11 @@ def _digest(row: dict[str, str]) -> KatDigest:
         operation,
         row["primitive"],
         tuple(row["aliases"].split()),
-        Sizes(digest=output) if operation is Operation.HASH else Sizes(key, nonce, nsec, output),
+        Sizes(key, nonce, nsec, output)
+        if operation is Operation.AEAD
+        else Sizes(key, digest=output),
         bool(row["extendable"]),
+        AeadOptions(tuple(map(int, row["short_tags"].split())), bool(row["masks_nonce"])),
         InputLimits(number("max_message_bytes"), number("max_ad_bytes")),
         row["pattern"],
         _EVIDENCE[row["origin"]],

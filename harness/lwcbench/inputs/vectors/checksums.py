@@ -5,11 +5,17 @@ import itertools
 from collections.abc import Iterable
 from pathlib import Path
 
-from lwcbench.base.vocabulary import Inputs, Sizes
+from lwcbench.base.vocabulary import Inputs, Operation, Sizes
 from lwcbench.operations import Api
 
-SHAPES = {"small": (64, 128), "big": (512, 4096)}  # iterations, and the longest input
+# Iterations and the longest input, of the small test and of the big one.
+_SHAPES = {Operation.AUTH: ((4096, 128), (32768, 4096)), Operation.XOF: ((64, 128), (512, 16384))}
+_USUAL_SHAPES = ((64, 128), (512, 4096))
 _FORGERY_DRAWS = 6  # SUPERCOP's own forgeries use them up, though they change no checksum
+
+
+def shape_of(test: str, api: Api) -> tuple[int, int]:
+    return _SHAPES.get(api.operation, _USUAL_SHAPES)[test == "big"]
 
 
 class Checksummer:
@@ -21,7 +27,7 @@ class Checksummer:
         self._native.checksum_absorb.argtypes = (ctypes.c_char_p, ctypes.c_char_p, ctypes.c_size_t)
 
     def inputs(self, test: str, api: Api, sizes: Sizes) -> list[Inputs]:
-        iterations, longest = SHAPES[test]
+        iterations, longest = shape_of(test, api)
         draws = itertools.count()
 
         def draw(count: int) -> bytes:
@@ -32,19 +38,22 @@ class Checksummer:
         def length() -> int:
             return int.from_bytes(draw(8), "little") % (longest + 1)
 
-        def aead_case() -> Inputs:
-            counts = (length(), length(), sizes.nsec, sizes.nonce, sizes.key)
-            message, ad, nsec, nonce, key = map(draw, counts)
-            for _ in range(_FORGERY_DRAWS):
+        def case() -> Inputs:
+            message_bytes = length()
+            ad_bytes, output_bytes = (length() if n in api.varying else 0 for n in (1, 2))
+            lengths = {"message": message_bytes, "ad": ad_bytes}
+            lengths |= {"nsec": sizes.nsec, "nonce": sizes.nonce, "key": sizes.key}
+            values = {name: draw(n) for name, n in lengths.items() if name in api.inputs}
+            for _ in range(_FORGERY_DRAWS if api.backward else 0):
                 next(draws)
-            return Inputs(message, ad, key, nonce, nsec)
+            return Inputs(**values, output_bytes=output_bytes)
 
-        return [aead_case() if api.has_ad else Inputs(draw(length())) for _ in range(iterations)]
+        return [case() for _ in range(iterations)]
 
     def checksum(self, answers: Iterable[tuple[Inputs, bytes]], api: Api) -> str:
         """Decryption is taken to give back the inputs; the caller checks that it does."""
         state = ctypes.create_string_buffer(32)
         for inputs, output in answers:
-            for part in (output, inputs.message, inputs.nsec) if api.backward else (output,):
+            for part in (output, inputs.message, inputs.nsec) if api.decrypts else (output,):
                 self._native.checksum_absorb(state, part, len(part))
         return state.raw.hex()

@@ -42,7 +42,7 @@ def _points_of(candidate: Candidate, lengths: Sequence[Length]) -> list[Point]:
         point
         for point in points(APIS[candidate.program.operation], lengths, candidate.limits)
         # Without redundancy in the ciphertext there is no forgery to refuse.
-        if point.function != "reject" or candidate.sizes.expansion
+        if point.function != "reject" or candidate.sizes.expansion or candidate.sizes.digest
     ]
     counts = TIMED_COUNTS if offers_batches(candidate.program) else ()
     plain = [point for point in singly if not point.ad_bytes and point.function != "reject"]

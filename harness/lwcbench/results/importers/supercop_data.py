@@ -25,7 +25,7 @@ _FUNCTIONS: dict[str, FunctionName] = {
     "cycles": "hash",
 }
 _AD_FACTOR = 1_000_000  # an AEAD's two lengths are packed into one number
-_OPERATIONS = frozenset(Operation)
+_OPERATIONS = (Operation.AEAD, Operation.HASH)
 _GZIP_MAGIC = b"\x1f\x8b"
 _DATE = re.compile(r"[0-9]{8}")
 _COUNT = re.compile(r"[0-9]{1,15}")
@@ -81,7 +81,7 @@ def read_data(path: Path, warn: Warn) -> list[Bench]:
     benches = [bench for bench in parser.benches.values() if bench.attempts]
     if not benches:
         if parser.has_data_lines:
-            raise UserError(f"{path} holds no result for {' or '.join(Operation)}")
+            raise UserError(f"{path} holds no result for {' or '.join(_OPERATIONS)}")
         raise UserError(f"{path} is not a SUPERCOP data file (bench/HOST/data or data.gz)")
     for problem in problems:
         warn(problem)

@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from lwcbench.base.records import FunctionName
-from lwcbench.base.vocabulary import Operation, Shape
+from lwcbench.base.vocabulary import Shape
+from lwcbench.operations import APIS, api_named
 from lwcbench.results.rankings.hardware_quantities import add_hardware
 from lwcbench.results.rankings.memory_quantities import add_memory
 from lwcbench.results.rankings.merging import HARDWARE_METRICS, Entry, Site
 from lwcbench.results.rankings.quantities import Quantity, Row, Sheet, featured_lengths
 from lwcbench.results.rankings.speed_quantities import add_speed
 
-_OPERATION_TITLES = {Operation.AEAD.value: "AEAD", Operation.HASH.value: "hash"}
+_OPERATION_TITLES = {operation.value: api.title for operation, api in APIS.items()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,7 @@ class Category:
 
     @property
     def function(self) -> FunctionName:
-        return _function_of(self.operation)
+        return api_named(self.operation).forward.name
 
     @property
     def title(self) -> str:
@@ -79,7 +80,8 @@ def make_categories(
         groups[entry.site, entry.operation].append(entry)
     titles = site_titles({entry.site for entry in shown})
     categories = []
-    for key in sorted(groups):
+    order = list(_OPERATION_TITLES)
+    for key in sorted(groups, key=lambda k: (k[0], [*order, k[1]].index(k[1]), k[1])):
         for variant, members in _by_methods(groups[key]):
             if shown.isdisjoint(members):
                 continue
@@ -102,10 +104,6 @@ def site_titles(sites: set[Site]) -> dict[Site, str]:
         + (" (imported)" if site.imported else "")
         for site in sites
     }
-
-
-def _function_of(operation: str) -> FunctionName:
-    return "hash" if operation == Operation.HASH else "encrypt"
 
 
 def _by_methods(entries: list[Entry]) -> Iterator[tuple[str, list[Entry]]]:
@@ -136,7 +134,7 @@ def _categories_of(
     batches = {entry: {1, *(entry.speed.batches if entry.speed else ())} for entry in entries}
     for batch in sorted(set().union(*batches.values())):
         sheet = Sheet([Row(e, batch, e in shown) for e in entries if batch in batches[e]])
-        add_speed(sheet, _function_of(operation), lengths)
+        add_speed(sheet, api_named(operation), lengths)
         if is_hardware:
             add_hardware(sheet)
         elif batch == 1:

@@ -5,8 +5,10 @@ from dataclasses import replace
 from itertools import chain
 from operator import le
 
-from lwcbench.base.records import FunctionName, Omission
+from lwcbench.base.records import Omission
 from lwcbench.base.vocabulary import Shape
+from lwcbench.operations import Api
+from lwcbench.operations.xof import USUAL_BYTES
 from lwcbench.results.rankings.estimates import estimate
 from lwcbench.results.rankings.quantities import Quantity, Row, Sheet, unit_of
 from lwcbench.results.rankings.speed import SPEED_METRICS, Amount, slope_of
@@ -33,21 +35,24 @@ def lengths_to_feature(measured: set[int]) -> list[int]:
     return lengths
 
 
-def add_speed(sheet: Sheet, function: FunctionName, asked: Collection[Shape]) -> None:
+def add_speed(sheet: Sheet, api: Api, asked: Collection[Shape]) -> None:
     """The rows share one metric and method. What is `asked` for is estimated where need be."""
     speed = next((row.entry.speed for row in sheet.rows if row.entry.speed), None)
     if speed is None:
         return
+    function = api.forward.name
     base = Quantity("", "", unit_of(speed.metric), speed.method, whole=True, needs=SPEED_METRICS)
     measured = {Shape(*shape) for row in sheet.rows for shape in row.costs(function)}
     plain = {shape for shape in measured if not shape.ad_bytes}
     featured = {Shape(n, 0) for n in lengths_to_feature({each.message_bytes for each in plain})}
     tabulated = (plain if len(plain) <= _MOST_TABULATED else featured) | _named(sheet, measured)
-    asked = {shape for shape in asked if function != "hash" or not shape.ad_bytes}
+    asked = {shape for shape in asked if api.has_ad or not shape.ad_bytes}
     for shape in sorted(tabulated | asked, key=lambda shape: (sum(shape), shape)):
         cost = replace(base, featured=shape in (featured or tabulated))
-        _add_length(sheet, cost, speed.metric, function, shape, may_estimate=shape in asked)
-    _add_long(sheet, base, speed.metric, function)
+        _add_length(sheet, cost, speed.metric, api, shape, may_estimate=shape in asked)
+    _add_long(sheet, base, speed.metric, api)
+    if api.is_extendable:
+        _add_long_output(sheet, base, speed.metric)
 
     # SUPERCOP has this figure for every implementation, and the others only for its winners.
     round_trip = replace(
@@ -84,20 +89,20 @@ def _add_length(
     sheet: Sheet,
     base: Quantity,
     metric: str,
-    function: FunctionName,
+    api: Api,
     shape: Shape,
     *,
     may_estimate: bool,
 ) -> None:
     key, size = key_of(shape), sum(shape)
     cost = replace(base, key=key, title=f"{shape} B")
-    message = f"one message of {shape.message_bytes} bytes"
-    if function == "hash":
-        action = f"hashing {message}"
-    elif shape.ad_bytes:
-        action = f"encrypting {message} with {shape.ad_bytes} bytes of AD"
-    else:
-        action = f"encrypting, with no AD, {message}"
+    function, *others = api.measured_functions
+    action = f"{_doing(api, shape)} one message of {shape.message_bytes} bytes"
+    if shape.ad_bytes:
+        action += f" with {shape.ad_bytes} bytes of {_ad_name(api)}"
+    if api.is_extendable:
+        action += f" to {USUAL_BYTES} bytes"
+    second = others[0] if others else "decrypt"
     reached_in = {
         id(row.entry.measured.run)
         for row in sheet.rows
@@ -118,21 +123,30 @@ def _add_length(
         function=function,
         shape=shape,
         explanation=f"The cost of {action}.",
-        companions=(f"{key}_per_byte", f"{key}_decrypt", "code", "flash", "ram", "area"),
+        companions=(f"{key}_per_byte", f"{key}_{second}", "code", "flash", "ram", "area"),
     )
     sheet.add(ranked, lambda row: cost_of(row, function))
     if size:
         per_byte = replace(cost, key=f"{key}_per_byte", unit=f"{cost.unit}/B", whole=False)
         sheet.add(per_byte, lambda row: (own := row.amounts.get(key)) and own.scaled(1 / size))
-    sheet.add(
-        replace(cost, key=f"{key}_decrypt", title="Decrypt"), lambda row: cost_of(row, "decrypt")
+    beside = replace(cost, key=f"{key}_{second}", title=second.capitalize())
+    sheet.add(beside, lambda row: cost_of(row, second))
+
+
+def _ad_name(api: Api) -> str:
+    return "AD" if api.decrypts else "customisation"
+
+
+def _doing(api: Api, shape: Shape) -> str:
+    return (
+        f"{api.doing}, with no {_ad_name(api)}," if api.has_ad and not shape.ad_bytes else api.doing
     )
 
 
-def _add_long(sheet: Sheet, base: Quantity, metric: str, function: FunctionName) -> None:
+def _add_long(sheet: Sheet, base: Quantity, metric: str, api: Api) -> None:
+    function, action = api.forward.name, _doing(api, Shape(0, 0))
     slopes = {row: slope for row in sheet.rows if (slope := slope_of(row.costs(function)))}
     spans = ", ".join(sorted({slope.between for slope in slopes.values()}))
-    action = "hashing" if function == "hash" else "encrypting, with no AD,"
     long = replace(
         base,
         key="long",
@@ -148,3 +162,21 @@ def _add_long(sheet: Sheet, base: Quantity, metric: str, function: FunctionName)
     sheet.add(long, {row: slope.per_byte for row, slope in slopes.items()}.get)
     setups = {row: slope.setup for row, slope in slopes.items()}
     sheet.add(replace(base, key="setup", title="Set-up"), setups.get)
+
+
+def _add_long_output(sheet: Sheet, base: Quantity, metric: str) -> None:
+    slopes = {row: slope for row in sheet.rows if (slope := slope_of(row.costs("squeeze")))}
+    spans = ", ".join(sorted({slope.between for slope in slopes.values()}))
+    long = replace(
+        base,
+        key="long-output",
+        title="Long outputs",
+        unit=f"{base.unit}/B",
+        whole=False,
+        metric=f"{metric}_per_byte",
+        function="squeeze",
+        explanation="The cost of one more byte of output: the slope between two lengths "
+        f"({spans} bytes).",
+        companions=("code", "flash", "ram"),
+    )
+    sheet.add(long, {row: slope.per_byte for row, slope in slopes.items()}.get)

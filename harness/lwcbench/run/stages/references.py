@@ -33,7 +33,7 @@ def references_for(
     local = References(
         implementation.primitive,
         tree_checksums=_tree_checksums(implementation.primitive_folder),
-        found_files=tuple(file for file in found if file.operation is operation),
+        found_files=tuple(file for file in found if file.suits(operation)),
         given_files=tuple(
             file for file in given if file.is_for(operation, known_name(implementation))
         ),

@@ -72,7 +72,8 @@ def traces_of(session: Session) -> list[Trace] | Fault:
 
 
 def _trespasses(request: Request, line: list[int], sizes: Sizes, offset: int) -> Iterator[Trespass]:
-    lengths = [sizes.key, sizes.nonce, sizes.nsec, len(request.ad), len(request.data)]
+    nsec = sizes.state if request.pieces else sizes.nsec
+    lengths = [sizes.key, sizes.nonce, nsec, len(request.ad), len(request.data)]
     lengths += [request.output_capacity(sizes), 8]
     for buffer, length, shift in zip(_BUFFERS, lengths, request.shifts + b"\0", strict=True):
         start = offset + shift
@@ -90,7 +91,8 @@ def _trespasses(request: Request, line: list[int], sizes: Sizes, offset: int) ->
 
 
 def _is_output(buffer: Buffer, request: Request) -> bool:
-    return buffer > Buffer.INPUT or (buffer is Buffer.NSEC and request.function is Function.DECRYPT)
+    writes_nsec = request.function is Function.DECRYPT or request.pieces is not None
+    return buffer > Buffer.INPUT or (buffer is Buffer.NSEC and writes_nsec)
 
 
 def judge_known_calls(folder: Path) -> str | None:

@@ -1,9 +1,16 @@
-"""CAVP response files (.rsp) for AEAD, hashes and XOFs."""
+"""CAVP response files (.rsp) for AEAD, hashes, XOFs and MACs."""
 
 from collections.abc import Iterator, Sequence
 
 from lwcbench.base.vocabulary import Inputs, Operation, Vector
-from lwcbench.inputs.vectors.files.contents import AeadCase, Contents, DamageError, HashCase
+from lwcbench.inputs.vectors.files.contents import (
+    AeadCase,
+    Contents,
+    DamageError,
+    HashCase,
+    MacCase,
+    Misfit,
+)
 from lwcbench.inputs.vectors.files.text_records import (
     Field,
     TextRecord,
@@ -15,6 +22,8 @@ from lwcbench.inputs.vectors.files.text_records import (
 _AEAD = ("Key", "IV", "CT", "AAD", "Tag")
 _BYTE_LENGTHS = ("Alen", "Plen", "Nlen", "Tlen")
 _HASH_OPTIONAL = ("Count", "Len", "Outputlen")
+_MAC = ("Key", "Msg", "Mac")
+_MAC_OPTIONAL = ("Count", "Klen", "Mlen", "Tlen", "Result")
 
 
 def read(records: Sequence[TextRecord], fields: frozenset[str]) -> Contents | None:
@@ -29,6 +38,11 @@ def read(records: Sequence[TextRecord], fields: frozenset[str]) -> Contents | No
 
     if any("adata" in record.fields for record in records):
         return Contents(Operation.AEAD, list(_cases_with_shared_fields(records)))
+
+    if "mac" in fields and fields <= lowered((*_MAC, *_MAC_OPTIONAL)):
+        for record in records:
+            record.expect([*present(_MAC_OPTIONAL, fields), *_MAC])
+        return Contents(Operation.AUTH, [_mac_case(record) for record in records])
 
     if not fields <= lowered((*_HASH_OPTIONAL, "Msg", "MD", "Output")):
         return None
@@ -51,7 +65,7 @@ def is_monte_carlo(records: Sequence[TextRecord]) -> bool:
     )
 
 
-def _aead_case(record: TextRecord) -> AeadCase | None:
+def _aead_case(record: TextRecord) -> AeadCase | Misfit:
     valid = "fail" not in record.fields
     key = record.whole_bytes("key", "keylen")
     nonce = record.whole_bytes("iv", "ivlen")
@@ -60,7 +74,7 @@ def _aead_case(record: TextRecord) -> AeadCase | None:
     body = record.whole_bytes("ct", "ptlen")
     tag = record.whole_bytes("tag", "taglen")
     if key is None or nonce is None or message is None or ad is None or body is None or tag is None:
-        return None
+        return Misfit.BITS
     if valid and len(message) != len(body):
         raise DamageError(record.fields["pt"].line, "PT and CT differ in length")
     vector = Vector(record.label, Inputs(message, ad, key, nonce), body + tag, valid)
@@ -98,13 +112,28 @@ def _cases_with_shared_fields(records: Sequence[TextRecord]) -> Iterator[AeadCas
         yield AeadCase(Vector(record.label, inputs, output, valid), tag_bytes)
 
 
-def _hash_case(record: TextRecord, output_key: str) -> HashCase | None:
+def _hash_case(record: TextRecord, output_key: str) -> HashCase | Misfit:
     message = record.whole_bytes("msg", "len" if "len" in record.fields else "input length")
     output = record.whole_bytes(output_key, "outputlen")
     if message is None or output is None:
-        return None
+        return Misfit.BITS
     # L counts bytes in some of NIST's files and bits in others.
     if (declared := record.bits("l")) not in (None, len(output), 8 * len(output)):
         name, _, line = record.fields[output_key]
         raise DamageError(line, f"{name} has {len(output)} bytes, under [L = {declared}]")
     return HashCase(Vector(record.label, Inputs(message), output))
+
+
+def _mac_case(record: TextRecord) -> MacCase:
+    """As for HMAC and CMAC, whose lengths are in bytes."""
+
+    def value(key: str, length_key: str) -> bytes:
+        length = record.bits(length_key)
+        return record.hex(key) if length is None else record.exactly(key, length)
+
+    result = record.fields.get("result")
+    if result and not result.text.upper().startswith(("P", "F")):
+        raise DamageError(result.line, "Result should be P or F")
+    inputs = Inputs(value("msg", "mlen"), key=value("key", "klen"))
+    valid = not (result and result.text.upper().startswith("F"))
+    return MacCase(Vector(record.label, inputs, value("mac", "tlen"), valid))

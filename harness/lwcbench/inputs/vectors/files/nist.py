@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from lwcbench.base.vocabulary import Inputs, Operation, Vector
-from lwcbench.inputs.vectors.files.contents import AeadCase, Contents, HashCase
+from lwcbench.inputs.vectors.files.contents import AeadCase, Contents, HashCase, MacCase
 from lwcbench.inputs.vectors.files.text_records import (
     TextRecord,
     lowered,
@@ -11,6 +11,7 @@ from lwcbench.inputs.vectors.files.text_records import (
     refuse_cut_output,
     refuse_cut_value,
 )
+from lwcbench.operations import APIS
 
 _AEAD = ("Key", "Nonce", "PT", "AD", "CT")
 _HASH = ("Msg", "MD")
@@ -35,9 +36,10 @@ def read(records: Sequence[TextRecord], fields: frozenset[str]) -> Contents | No
         refuse_cut_value(records, "ct", _least_last_ciphertext([case.vector for case in cases]))
         return Contents(Operation.AEAD, [*cases])
     refuse_cut_output(records, kind[-1].lower())
-    if kind is _HASH:
-        return Contents(Operation.HASH, [_hash_case(record) for record in records])
-    return Contents(None, [None] * len(records))
+    if kind is _MAC:
+        return Contents(Operation.AUTH, [_mac_case(record) for record in records])
+    operation = Operation.HASH if kind is _HASH else Operation.CXOF
+    return Contents(operation, [_hash_case(record) for record in records])
 
 
 def _aead_case(record: TextRecord) -> AeadCase:
@@ -53,8 +55,13 @@ def _aead_case(record: TextRecord) -> AeadCase:
 
 
 def _hash_case(record: TextRecord) -> HashCase:
-    vector = Vector(record.label, Inputs(record.hex("msg")), record.hex("md"))
-    return HashCase(vector, binds_length=True)
+    inputs = Inputs(record.hex("msg"), record.hex("z") if "z" in record.fields else b"")
+    return HashCase(Vector(record.label, inputs, record.hex("md")), binds_length=True)
+
+
+def _mac_case(record: TextRecord) -> MacCase:
+    inputs = Inputs(record.hex("msg"), key=record.hex("key"))
+    return MacCase(Vector(record.label, inputs, record.hex("tag")), binds_length=True)
 
 
 def _least_last_ciphertext(vectors: Sequence[Vector]) -> int:
@@ -72,16 +79,19 @@ def _least_last_ciphertext(vectors: Sequence[Vector]) -> int:
 
 def format_kat(vectors: Iterable[tuple[Inputs, bytes]], operation: Operation) -> bytes:
     """The text that NIST's genkat writes for these inputs and outputs."""
-    lines = []
+    api, lines = APIS[operation], []
+    ad_field, message_field, output_field = api.forward.fields
+    key_field, nonce_field = "Key" * ("key" in api.inputs), "Nonce" * ("nonce" in api.inputs)
     for count, (inputs, output) in enumerate(vectors, 1):
-        if operation is Operation.HASH:
-            values = {"Msg": inputs.message, "MD": output}
-        else:
-            values = {"Key": inputs.key, "Nonce": inputs.nonce}
-            if inputs.nsec:
-                values["NSEC"] = inputs.nsec
-            values |= {"PT": inputs.message, "AD": inputs.ad, "CT": output}
+        values = (
+            (key_field, inputs.key),
+            (nonce_field, inputs.nonce),
+            ("NSEC" * bool(inputs.nsec), inputs.nsec),
+            (message_field, inputs.message),
+            (ad_field, inputs.ad),
+            (output_field, output),
+        )
         lines.append(f"Count = {count}\n")
-        lines += [f"{name} = {value.hex().upper()}\n" for name, value in values.items()]
+        lines += [f"{name} = {value.hex().upper()}\n" for name, value in values if name]
         lines.append("\n")
     return "".join(lines).encode()

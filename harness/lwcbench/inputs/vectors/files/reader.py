@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from lwcbench.base.errors import UserError
 from lwcbench.base.text import decode_text
-from lwcbench.base.vocabulary import Operation, Sizes, Vector
+from lwcbench.base.vocabulary import Operation, Vector
 from lwcbench.inputs.vectors.files import acvp, cavp, nist, wycheproof
-from lwcbench.inputs.vectors.files.contents import Contents, DamageError, FileCase
+from lwcbench.inputs.vectors.files.contents import Contents, DamageError, FileCase, Misfit, Taker
 from lwcbench.inputs.vectors.files.json_tests import JsonTest, parse_tests
 from lwcbench.inputs.vectors.files.text_records import parse_records, usual_fields
 
@@ -32,26 +32,31 @@ _JSON_TESTS = re.compile(rb'"(?:testGroups|tcId)"\s*:', re.IGNORECASE)
 class VectorFile:
     path: Path
     digest: str  # SHA-256 of the file's bytes, in hex
-    operation: Operation | None  # None: a kind that neither API can express, such as a MAC
+    operation: Operation | None  # None: a kind that no operation takes, such as a block cipher's
     total: int  # records in the file, applicable or not
     _cases: tuple[FileCase, ...] = field(repr=False, compare=False)
     answers: Path | None = None  # the second file of an ACVP set
     # Of a file that the user gave: the primitives that it is for, where others were selected too.
-    primitives: frozenset[str] | None = None
+    ciphers: frozenset[tuple[Operation, str]] | None = None
 
     @property
     def vectors(self) -> list[Vector]:
-        return [case.vector for case in self._cases]
+        return [case.vector for case in self._cases if not isinstance(case, Misfit)]
+
+    def suits(self, operation: Operation) -> bool:
+        """The files of a hash and of an XOF look alike."""
+        return self.operation is (Operation.HASH if operation is Operation.XOF else operation)
 
     def is_for(self, operation: Operation, primitive: str) -> bool:
-        is_among = self.primitives is None or primitive in self.primitives
-        return self.operation in (operation, None) and is_among
+        is_among = self.ciphers is None or (operation, primitive) in self.ciphers
+        return (self.operation is None or self.suits(operation)) and is_among
 
-    def applicable(self, sizes: Sizes, extendable: bool) -> list[Vector]:
-        """The records that the API can express with these sizes; `extendable` marks an XOF."""
-        if (self.operation is Operation.HASH) != (sizes.digest > 0):
-            return []
-        return [vector for case in self._cases if (vector := case.fitted(sizes, extendable))]
+    def fitted(self, taker: Taker) -> list[Vector | Misfit]:
+        """Each record as the implementation can take it, or why it cannot."""
+        return [case if isinstance(case, Misfit) else case.fitted(taker) for case in self._cases]
+
+    def applicable(self, taker: Taker) -> list[Vector]:
+        return [each for each in self.fitted(taker) if isinstance(each, Vector)]
 
 
 class Opened(NamedTuple):
@@ -84,7 +89,7 @@ def vector_file(opened: Opened, answers: Opened | None = None) -> VectorFile:
         else opened.digest,
         contents.operation,
         len(contents.cases),
-        tuple(case for case in contents.cases if case),
+        tuple(contents.cases),
         answers and answers.path,
     )
 
@@ -128,10 +133,10 @@ def _parse(data: bytes, path: Path) -> Contents | list[JsonTest]:
     text.seek(0)
     records = parse_records(text)
     if cavp.is_monte_carlo(records):
-        return Contents(Operation.HASH, [None] * (len(records) - 1))
+        return Contents(Operation.HASH, [Misfit.CHAIN] * (len(records) - 1))
     fields = usual_fields(records)
     return (
         nist.read(records, fields)
         or cavp.read(records, fields)
-        or Contents(None, [None] * len(records))
+        or Contents.of_no_operation(len(records))
     )

@@ -1,10 +1,10 @@
-"""Project Wycheproof's JSON files. Of their many kinds, the API expresses AeadTest.
+"""Project Wycheproof's JSON files. Of their many kinds, the operations take AeadTest and MacTest.
 
 Flat files have the same fields, with no groups and a boolean `valid` for the result.
 """
 
 from lwcbench.base.vocabulary import Inputs, Operation, Vector
-from lwcbench.inputs.vectors.files.contents import AeadCase, Contents, HashCase
+from lwcbench.inputs.vectors.files.contents import AeadCase, Contents, HashCase, MacCase, Misfit
 from lwcbench.inputs.vectors.files.json_tests import JsonTest, names_in_use
 
 
@@ -19,7 +19,9 @@ def read(tests: list[JsonTest]) -> Contents:
     names = names_in_use(tests)
     if "msg" in names and "key" not in names and (output := names & {"digest", "md"}):
         return Contents(Operation.HASH, [_hash_case(test, min(output)) for test in tests])
-    return Contents(None, [None] * len(tests))
+    if {"key", "msg", "tag"} <= names and not names & {"iv", "ct"}:
+        return Contents(Operation.AUTH, [_mac_case(test) for test in tests])
+    return Contents.of_no_operation(len(tests))
 
 
 def _result(test: JsonTest) -> str:
@@ -28,19 +30,25 @@ def _result(test: JsonTest) -> str:
     return test.word("result", ("valid", "invalid", "acceptable"))
 
 
-def _hash_case(test: JsonTest, output: str) -> HashCase | None:
+def _hash_case(test: JsonTest, output: str) -> HashCase | Misfit:
     vector = Vector(test.label, Inputs(test.hex("msg")), test.hex(output))
-    return HashCase(vector) if _result(test) == "valid" else None
+    return HashCase(vector) if _result(test) == "valid" else Misfit.KIND
 
 
-def _aead_case(test: JsonTest) -> AeadCase | None:
+def _aead_case(test: JsonTest) -> AeadCase | Misfit:
     result = _result(test)
     key, nonce, ad, message, body, tag = map(test.hex, ("key", "iv", "aad", "msg", "ct", "tag"))
-    if result == "acceptable":  # either answer is allowed
-        return None
+    if result == "acceptable":
+        return Misfit.EITHER
     valid = result == "valid"
     if valid:  # an invalid test may break its group's sizes on purpose
         for name in ("key", "iv", "tag"):
             test.whole_bytes(name, f"{name}Size")
     inputs = Inputs(message if valid else b"", ad, key, nonce)
     return AeadCase(Vector(test.label, inputs, body + tag, valid), tag_bytes=len(tag))
+
+
+def _mac_case(test: JsonTest) -> MacCase | Misfit:
+    result, inputs = _result(test), Inputs(test.hex("msg"), key=test.hex("key"))
+    vector = Vector(test.label, inputs, test.hex("tag"), result == "valid")
+    return Misfit.EITHER if result == "acceptable" else MacCase(vector)

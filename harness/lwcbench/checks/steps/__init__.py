@@ -1,0 +1,1 @@
+"""The incremental functions: start, update and finish."""

@@ -1,0 +1,24 @@
+/* To build it: $command */
+#include <stdio.h>
+
+#include "api.h"
+#include "crypto_cxof.h"
+
+/* SUPERCOP compiles every file of a folder, and has a main of its own. */
+#ifndef SUPERCOP
+
+/* Weak, so that a main of yours takes its place. */
+__attribute__((weak)) int main(void) {
+    const unsigned char message[] = "abc", string[] = "label";
+    unsigned char output[32];
+    unsigned i;
+
+    if (crypto_cxof(output, sizeof output, message, 3, string, 5) != 0)
+        return 1;
+    for (i = 0; i < sizeof output; i++)
+        printf("%02x", output[i]);
+    printf("\n");
+    return 0;
+}
+
+#endif

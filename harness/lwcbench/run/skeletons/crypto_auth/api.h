@@ -1,0 +1,2 @@
+#define CRYPTO_KEYBYTES $key
+#define CRYPTO_BYTES $digest

@@ -1,0 +1,1 @@
+/* Unless `out` may lie over an input, add: #define CRYPTO_NOOVERLAP 1 */
