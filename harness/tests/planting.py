@@ -13,17 +13,20 @@ from lwcbench.checks.answers import (
     evidence,
     kat,
     long_inputs,
+    output_lengths,
     random_inputs,
     ranked_lengths,
     rare_lengths,
 )
 from lwcbench.checks.registry import CHECKS
+from lwcbench.inputs import discover
 from lwcbench.run import Selection, Stages, make_plan
+from lwcbench.run.export import export_folder
 from lwcbench.run.stages import Runner
 from lwcbench.system.cache import Cache
 from support import bundled
 
-ANSWERS = (kat, random_inputs, ranked_lengths, long_inputs, rare_lengths, evidence)
+ANSWERS = (kat, output_lengths, random_inputs, ranked_lengths, long_inputs, rare_lengths, evidence)
 SUBJECT = Path(__file__).parent / "fixtures" / "subject.c"
 API = """\
 #define CRYPTO_KEYBYTES 16
@@ -91,3 +94,19 @@ def coverage(verdict):
 
 def checks(verdict):
     return [finding.check for finding in verdict.findings]
+
+
+def changed_copy(root, identifier, changes=None, name=None):
+    """An export of bundled code. Each key of `changes` is text of exactly one of its files."""
+    (found,) = discover([bundled(identifier)], Cache(root)).implementations
+    folder = export_folder(found, root)
+    edit(folder, changes or {})
+    target = root / (name or f"{found.operation}/{found.primitive}/changed")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    return folder.rename(target)
+
+
+def edit(folder, changes):
+    for old, new in changes.items():
+        (path,) = (path for path in folder.iterdir() if old in path.read_text())
+        path.write_text(path.read_text().replace(old, new))

@@ -38,6 +38,7 @@ def test_the_layouts_in_use(tmp_path, cache):
         "Implementations/crypto_aead/a/add_vhdl/top.vhd",
         "Implementations/crypto_aead_hash/b/ref/api.h",
         "Implementations/crypto_auth/mac/ref/api.h",
+        "Implementations/crypto_sign/s/ref/api.h",
         "loose/digest/api.h",
     )
     found = discover([root], cache)
@@ -47,10 +48,11 @@ def test_the_layouts_in_use(tmp_path, cache):
         "crypto_aead/a/some one/deep",
         "crypto_aead/b/ref",
         "crypto_hash/b/ref",
+        "crypto_auth/mac/ref",
         "crypto_hash/loose/digest",
     ]
     assert [each.name for each in found.implementations if each.is_core] == ["rtl"]
-    assert sorted(folder.name for folder in found.passed_over) == ["add_vhdl", "crypto_auth"]
+    assert sorted(folder.name for folder in found.passed_over) == ["add_vhdl", "crypto_sign"]
 
 
 def test_one_id_twice_is_told_apart_but_one_folder_twice_is_not(tmp_path, cache):

@@ -8,7 +8,7 @@ import pytest
 from lwcbench.base.errors import UserError
 from lwcbench.base.vocabulary import Depth, Sizes
 from lwcbench.base.workspace import Workspace
-from lwcbench.inputs.vectors.files import gather
+from lwcbench.inputs.vectors.files import Taker, gather
 from lwcbench.run import Selection, Stages, make_plan
 from planting import coverage, plant, verdict_on
 from support import bundled, lwcbench
@@ -45,13 +45,16 @@ def flat(path, function):
 
 
 def digests(file):
-    return [vector.output for vector in file.applicable(Sizes(digest=32), False)]
+    return [vector.output for vector in file.applicable(Taker(Sizes(digest=32)))]
 
 
 def planned(paths, files, tmp_path):
     selection = Selection(tuple(paths), ("x86-64",), ("gcc-O2",), kat_files=tuple(files))
     plan = make_plan(Workspace(tmp_path), selection, Stages(measure=False))
-    given = {file.path.name: file.primitives for file in plan.options.given_files}
+    given = {
+        file.path.name: file.ciphers and {name for _, name in file.ciphers}
+        for file in plan.options.given_files
+    }
     return given, [path.name for path in plan.unused_vectors]
 
 

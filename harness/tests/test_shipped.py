@@ -14,7 +14,7 @@ from lwcbench.checks.forgeries import tags
 from lwcbench.checks.layouts import fences, in_place
 from lwcbench.inputs import discover
 from lwcbench.inputs.vectors.catalogue import checksums_for, digests_for
-from lwcbench.inputs.vectors.files import read_vector_file
+from lwcbench.inputs.vectors.files import Taker, read_vector_file
 from lwcbench.operations.calls import Request
 from lwcbench.run.export import export_folder
 from lwcbench.system.cache import Cache
@@ -37,8 +37,8 @@ def each_of(implementations):
 def test_every_primitive_has_a_ref_and_an_optimised_version():
     names = {}
     for each in PORTABLE:
-        names.setdefault(each.primitive, set()).add(each.name)
-    assert len(names) == 26
+        names.setdefault((each.operation, each.primitive), set()).add(each.name)
+    assert len(names) == 28
     assert all(
         found >= {"ref", "opt"} or found >= {"ref", "opt32", "opt64"} for found in names.values()
     )
@@ -74,7 +74,7 @@ def test_is_right_on_cortex_m4(shipped, tmp_path):
 def test_reproduces_the_long_vectors(shipped, shared, tmp_path):
     target = open_target(shipped.folder, "x86-64", tmp_path)
     file = read_vector_file(shared / "vectors" / "kat" / shipped.primitive / "LONG_KAT.txt")
-    vectors = file.applicable(target.sizes, False)
+    vectors = file.applicable(Taker(target.sizes))
     replies = target.run([Request.forward(v.inputs, target.api) for v in vectors], 10)
     assert len(vectors) == 100
     assert [reply.output for reply in replies] == [vector.output for vector in vectors]

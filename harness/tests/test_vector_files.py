@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from lwcbench.base.errors import UserError
 from lwcbench.base.vocabulary import Inputs, Operation, Sizes
-from lwcbench.inputs.vectors.files import format_kat, read_vector_file
+from lwcbench.inputs.vectors.files import Taker, format_kat, read_vector_file
 
 AEAD = Sizes(key=4, nonce=2, expansion=4)
 HASH = Sizes(digest=4)
@@ -175,7 +175,7 @@ def read(tmp_path_factory):
 
 def cases(file, sizes=None, extendable=False):
     sizes = sizes or (HASH if file.operation is Operation.HASH else AEAD)
-    return [(v.inputs, v.output, v.valid) for v in file.applicable(sizes, extendable)]
+    return [(v.inputs, v.output, v.valid) for v in file.applicable(Taker(sizes, extendable))]
 
 
 def test_kat_is_written_as_genkat_writes_it():
@@ -189,7 +189,7 @@ def test_file_facts(read):
     file = read(NIST_AEAD)
     assert (file.operation, file.total) == (Operation.AEAD, 6)
     assert file.digest == hashlib.sha256(NIST_AEAD.encode()).hexdigest()
-    assert file.applicable(AEAD, False)[1].label == "Count = 2 (line 8)"
+    assert file.applicable(Taker(AEAD))[1].label == "Count = 2 (line 8)"
 
 
 @given(st.lists(st.tuples(st.binary(max_size=9), st.binary(max_size=9)), min_size=1), st.binary())
@@ -255,18 +255,24 @@ def test_a_padding_cipher_is_not_taken_for_a_cut(read):
 @pytest.mark.parametrize(
     ("text", "operation"),
     [
-        ("Count = 1\nKey = 00\nMsg = \nTag = 00\n", None),
-        ("Count = 1\nMsg = \nZ = \nMD = 00\n", None),
+        ("Count = 1\nKey = 00\nMsg = \nTag = 00\n", Operation.AUTH),
+        ("Count = 1\nMsg = \nZ = \nMD = 00\n", Operation.CXOF),
         ("[ENCRYPT]\nCOUNT = 0\nKEY = 00\nPLAINTEXT = 00\nCIPHERTEXT = 00\n", None),
         ("[L = 4]\nSeed = f0f1f2f3\n\nCOUNT = 0\nMD = f0f1f2f3\n", Operation.HASH),
-        (vector_set({"tgId": 1, "tests": [{"tcId": 1, "msg": "", "cs": "", "md": "00"}]}), None),
+        (
+            vector_set(
+                {"tgId": 1, "tests": [{"tcId": 1, "msg": "", "functionName": "", "md": "00"}]}
+            ),
+            None,
+        ),
         (vector_set({"tests": [{"tcId": 1, "msg": "", "tag": "00", "result": "valid"}]}), None),
     ],
 )
 def test_other_kinds_are_counted_but_not_applicable(read, text, operation):
     file = read(text)
     assert (file.operation, file.total) == (operation, 1)
-    assert cases(file, HASH) == cases(file, AEAD) == []
+    assert not file.suits(Operation.AEAD)
+    assert not file.suits(Operation.HASH) or cases(file, HASH) == []
 
 
 RESPELLINGS = {
@@ -382,7 +388,7 @@ def test_unreadable_and_oversized_files(tmp_path):
 )
 def test_published_files(shared, name, sizes, total, applicable, forgeries):
     file = read_vector_file(shared / "vectors" / name)
-    vectors = file.applicable(sizes, False)
+    vectors = file.applicable(Taker(sizes))
     assert (file.total, len(vectors)) == (total, applicable)
     assert sum(not vector.valid for vector in vectors) == forgeries
 
@@ -397,5 +403,5 @@ def test_published_files(shared, name, sizes, total, applicable, forgeries):
 )
 def test_published_kats_are_written_back_byte_for_byte(shared, name, sizes):
     file = read_vector_file(shared / "vectors" / "kat" / name)
-    records = [(vector.inputs, vector.output) for vector in file.applicable(sizes, False)]
+    records = [(vector.inputs, vector.output) for vector in file.applicable(Taker(sizes))]
     assert format_kat(records, file.operation) == file.path.read_bytes()

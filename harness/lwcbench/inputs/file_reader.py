@@ -32,6 +32,7 @@ class FileReader:
         self.unreadable: dict[str, str] = {}
         self._bytes = 0
         self._common_roots: list[Path] = []
+        self._common_paths: list[Path] = []
 
     def add(self, name: str, path: Path) -> None:
         real = Path(os.path.realpath(path))
@@ -81,6 +82,15 @@ class FileReader:
         # A file of the folder's own stands in for the common one.
         if path.name not in self.files:
             self.add(path.name, path)
+            self._common_paths.append(path)
+
+    def add_common_headers(self) -> None:
+        """Those that common files include from beside them, so that a manifest outlives a split."""
+        for path in self._common_paths:  # which grows
+            for name in map(os.fsdecode, _INCLUDE.findall(self.files.get(path.name, b""))):
+                if name not in self.files and "/" not in name and (path.parent / name).is_file():
+                    self.add(name, path.parent / name)
+                    self._common_paths += [path.parent / name] * (name in self.files)
 
     def add_outer_includes(self) -> None:
         """Files outside the folder that its sources include by a relative path."""

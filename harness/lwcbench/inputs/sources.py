@@ -29,6 +29,7 @@ def load_sources(implementation: Implementation) -> Sources:
         add_path_dependencies(reader, implementation.checkout)
     for name in manifest.common:
         reader.add_common(name)
+    reader.add_common_headers()
     library = add_library(reader, manifest, implementation.checkout)
     reader.add_outer_includes()
     notes = tuple(_respell(reader.files))

@@ -33,7 +33,7 @@
     {(uint32_t)(key),    (uint32_t)(nonce),           (uint32_t)(nsec), (uint32_t)(expansion),     \
      (uint32_t)(digest), (CRYPTO_NOOVERLAP + 0) == 1, LWC_STATE_BYTES,  LWC_SQUEEZES}
 #define LWC_FORWARD_STEPS(name)                                                                    \
-    LWC_ANY(name##_start), 0, {LWC_ANY(name##_update), 0}, { LWC_ANY(name##_finish), 0 }
+    LWC_ANY(name##_start), 0, {LWC_ANY(name##_update), 0}, {LWC_ANY(name##_finish), 0}
 
 #if defined(LWC_AEAD)
 
@@ -45,8 +45,9 @@ const struct lwc_binding lwc_binding = {
     LWC_ANY(crypto_aead_encrypt), LWC_ANY(crypto_aead_decrypt)};
 #define LWC_STEPS                                                                                  \
     LWC_ANY(crypto_aead_start), LWC_ANY(crypto_aead_update_ad),                                    \
-        {LWC_ANY(crypto_aead_encrypt_update), LWC_ANY(crypto_aead_decrypt_update)},                \
-        {LWC_ANY(crypto_aead_encrypt_finish), LWC_ANY(crypto_aead_decrypt_finish)}
+        {LWC_ANY(crypto_aead_encrypt_update), LWC_ANY(crypto_aead_decrypt_update)}, {              \
+        LWC_ANY(crypto_aead_encrypt_finish), LWC_ANY(crypto_aead_decrypt_finish)                   \
+    }
 
 #elif defined(LWC_HASH)
 

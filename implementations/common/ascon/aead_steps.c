@@ -52,7 +52,8 @@ static void finalize(aead_state *a, uint8_t tag[CRYPTO_ABYTES]) {
     memset(a, 0, sizeof *a);
 }
 
-int crypto_aead_start(void *state, const unsigned char *npub, const unsigned char *k, int decrypts) {
+int crypto_aead_start(void *state, const unsigned char *npub, const unsigned char *k,
+                      int decrypts) {
     aead_state *a = state;
     (void)decrypts;
     memcpy(a->key, k, CRYPTO_KEYBYTES);

@@ -33,7 +33,8 @@ LWC_ALWAYS_INLINE void customise(ascon_state *s, const uint8_t *string, size_t l
     for (size_t at = 0; at <= length + RATE; at += RATE) {
         s->x[0] ^= ascon_encode(word);
         ascon_permute(s, ROUNDS_A);
-        word = at + RATE <= length ? ascon_load(string + at) : ascon_load_padded(string, at, length);
+        word =
+            at + RATE <= length ? ascon_load(string + at) : ascon_load_padded(string, at, length);
     }
 }
 

@@ -27,7 +27,9 @@ def check(
     """It must go on over the three longest rungs: one larger frame for long inputs is no fault."""
     api = subject.api
     series: list[list[Request]] = []
-    for which in api.varying:
+    least = cases.STACK_RUNGS[_RUNGS - 1]
+    # A customisation string, say, is too short to have rungs.
+    for which in (each for each in api.varying if each != 1 or subject.limits.allow(0, least)):
         rungs = _rungs(subject, which, longest)[-_RUNGS:]
         series.append([forward(api, answer).request for answer in rungs])
         if api.backward:
