@@ -15,6 +15,7 @@ THUMB = (".syntax unified", ".thumb", ".type crypto_hash, %function")
 DIALECTS = {
     "x86-64": (["movzbl (%rsi), %ecx"], "cmp ${}, %ecx\njne 1f", ["xor %eax, %eax", "ret"]),
     "cortex-m4": (["ldrb r2, [r1]"], "cmp r2, #{}\nbne 1f", ["movs r0, #0", "bx lr"]),
+    "rv32imc": (["lbu t0, 0(a1)"], "li t1, {}\nbne t0, t1, 1f", ["li a0, 0", "ret"]),
     "atmega328p": (
         ["movw r30, r22", "ld r18, Z"],
         "cpi r18, {}\nbrne 1f",
@@ -47,6 +48,12 @@ BREACHES = {
         "FPSCR": "mov r3, #1 << 22\nvmsr fpscr, r3",
         None: "vmov s15, r2\nmov r3, #1 << 31\nvmsr fpscr, r3\ncpsid i\ncpsie i",
     },
+    "rv32imc": {
+        **{name: f"not {name}, {name}" for name in ("s0", "s2", "s9", "s11", "gp", "tp")},
+        "sp": "addi sp, sp, -16",
+        "MIE": ".option arch, +zicsr\ncsrci mstatus, 8",
+        None: "not t6, t6\nnot a7, a7",
+    },
     "atmega328p": {
         **{f"r{n}": f"inc r{n}" for n in (1, 2, 7, 8, 13, 14, 17, 28, 29)},
         "r9": "clr r9",
@@ -68,6 +75,11 @@ PARKING = {
     "cortex-m4": [
         "push {r2}\nadd sp, #4\nsub sp, #4\npop {r3}\nstr r3, [r0]",
         "push {r2}\npop {r3}\nstr r3, [r0]",
+    ],
+    "rv32imc": [
+        f"addi sp, sp, -{room}\nsw a2, {room - 4}(sp)\nnop\nlw t0, {room - 4}(sp)\nsw t0, 0(a0)\n"
+        f"addi sp, sp, {room}"
+        for room in (0, 16)
     ],
     "atmega328p": [
         f"push r14\n{between}pop r18\nmovw r30, r24\n" + "st Z+, r18\n" * 4

@@ -12,7 +12,7 @@ from lwcbench.measure.points import Point, points
 from lwcbench.measure.profile import CALLER, profile
 from lwcbench.operations import APIS
 from lwcbench.targets.qemu.emulator import Emulator
-from lwcbench.targets.qemu.thumb import cycle_plugin
+from lwcbench.targets.qemu.thumb.core_model import _KNOWN_LOOP, Count
 from support import bundled, open_target
 
 ANY = InputLimits()
@@ -92,6 +92,24 @@ def test_a_load_whose_condition_fails_costs_one_cycle(tmp_path):
     body = "cmp r2, #0; it ne; ldmne r1, {r0, r2, r3}"
     cycles = values(measure_cycles(assembly_hash(tmp_path, "cortex-m4", body), (0, 16), ANY))
     assert cycles["hash", 16, 0] - cycles["hash", 0, 0] == 3
+
+
+@pytest.mark.parametrize(
+    ("instruction", "dearer"), [("udivne r0, r1, r1", 3), ("umlalne r0, r3, r1, r1", 5)]
+)
+def test_so_does_a_division_or_a_long_multiplication(tmp_path, instruction, dearer):
+    body = f"cmp r2, #0; itt ne; {instruction}; addne r0, #1"
+    measured = measure_cycles(assembly_hash(tmp_path, "cortex-m3", body), (0, 16), ANY)
+    cycles, instructions = values(measured), values(measured, "instructions")
+    assert cycles["hash", 16, 0] - cycles["hash", 0, 0] == dearer
+    assert instructions["hash", 16, 0] == instructions["hash", 0, 0]
+
+
+def test_the_cortex_m33_has_instructions_and_no_cycles(tmp_path):
+    measured = measure_cycles(assembly_hash(tmp_path, "cortex-m33", LOOP), (0, 1000), ANY)
+    instructions = values(measured, "instructions")
+    assert instructions["hash", 1000, 0] - instructions["hash", 0, 0] == 2000
+    assert [gap.metric for gap in measured.gaps] == ["cycles"]
 
 
 def test_a_loop_that_overflows_the_cache_is_slower_on_the_board(tmp_path):
@@ -192,7 +210,7 @@ def test_without_plugins_there_are_the_same_instructions_and_no_cycles(
 
 def test_a_failed_self_check_gives_no_cycles(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    monkeypatch.setitem(cycle_plugin._KNOWN_LOOP, "m4", cycle_plugin.Count(5000, 1))
+    monkeypatch.setitem(_KNOWN_LOOP, "m4", Count(5000, 1))
     measured = measure_cycles(assembly_hash(tmp_path, "cortex-m4", LOOP), (0,), ANY)
     assert values(measured) == {}
     assert "came out as 5000 and 6999" in measured.gaps[0].reason

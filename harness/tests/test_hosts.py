@@ -135,7 +135,9 @@ def test_a_compiler_that_reads_c23_is_asked_for_c17(tmp_path, monkeypatch):
 )
 def test_a_plugin_is_built_for_its_qemu(release, interface, tmp_path):
     qemu = script(tmp_path / "qemu", f"echo QEMU emulator version {release}")
-    option = emulator.Emulator(str(qemu)).plugin([NATIVE / "qemu/watch.c"])
+    option = emulator.Emulator(str(qemu)).plugin(
+        [NATIVE / "qemu/watch.c"], ['-DLWC_OPCODES="qemu/thumb.h"']
+    )
     library = ctypes.CDLL(option.removeprefix("file="), os.RTLD_LAZY)
     assert ctypes.c_int.in_dll(library, "qemu_plugin_version").value == interface
 

@@ -10,7 +10,7 @@ from support import lwcbench, open_target
 
 HEADERS = "#include <assert.h>\n#include <stdlib.h>\n#include <string.h>"
 HERE = "crypto_hash (hash.c:5)"
-PLATFORMS = ["x86-64", "cortex-m4", "atmega328p", "msp430"]
+PLATFORMS = ["x86-64", "cortex-m4", "rv32imc", "atmega328p", "msp430"]
 
 
 def message_of(tmp_path, platform, body, *more, before=HEADERS):

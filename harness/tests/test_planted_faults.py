@@ -223,7 +223,7 @@ FAULTS = {
 }
 
 # Faults that this machine hides, and those that are found in another way under QEMU.
-ON_CORTEX_M = {
+UNDER_QEMU = {
     "64-bit long": ("cortex-m4", "kat-digest", {"uint64_t x[5];": "unsigned long x[5];"}),
     "signed char": (
         "cortex-m4",
@@ -246,6 +246,10 @@ ON_CORTEX_M = {
             "prints PASS and exits",
             "spins",
         )
+    },
+    **{
+        f"{name} on RISC-V": ("rv32imc", *FAULTS[name])
+        for name in ("reads past AD", "leaks on rejection", "debug output", "memcmp")
     },
 }
 
@@ -303,9 +307,9 @@ def test_a_fault_gets_its_finding(name, tmp_path):
     assert verdict.status == SEVERITY[check], verdict.reason
 
 
-@pytest.mark.parametrize("name", ON_CORTEX_M)
+@pytest.mark.parametrize("name", UNDER_QEMU)
 def test_a_fault_gets_its_finding_under_qemu(name, tmp_path):
-    platform, check, changes = ON_CORTEX_M[name]
+    platform, check, changes = UNDER_QEMU[name]
     timeout, only = 1 if check == "hang" else 10, CHECKS_FOR.get(check)
     verdict = verdict_on(plant(tmp_path, changes), tmp_path, platform, only=only, timeout=timeout)
     assert check in checks(verdict), verdict.reason

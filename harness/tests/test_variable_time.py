@@ -13,7 +13,7 @@ BEFORE = "#include <string.h>\nstatic volatile uint32_t modulus = 251; const vol
 SECRET = "uint32_t x = n ? in[0] * 0x1010101u | 1 : 1, m = modulus; uint64_t y = 0;"
 KEEP = "memcpy(out, &y, 4); memcpy(out, (char *)&y + 4, 1)"
 # Each statement, and the platforms on which it is found out.
-DIVIDERS = ("x86-64", "cortex-m3", "cortex-m4")
+DIVIDERS = ("x86-64", "cortex-m3", "cortex-m4", "rv32imc")
 STATEMENTS = {
     "y = x / m": ("division", DIVIDERS),
     "y = (int)m % (int)x": ("division", DIVIDERS),

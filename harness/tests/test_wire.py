@@ -15,7 +15,7 @@ CALL = Request(Function.ENCRYPT, b"")
 
 
 def reply(index, output):
-    head = struct.pack("<4siQ12I", b"DONE", 0, len(output), index, *[0] * 8, len(output), 0, 0)
+    head = struct.pack("<4siQ13I", b"DONE", 0, len(output), index, *[0] * 9, len(output), 0, 0)
     return head + output
 
 

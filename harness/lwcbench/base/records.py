@@ -33,6 +33,7 @@ Method = Literal[
     "calibrated",
     "ticks",
     "clock",
+    "board",
     "model",
     "simulation",
     "exact",
@@ -138,6 +139,8 @@ class Verdict(Record):
     tools: dict[str, str] | None = None  # the versions of those that this job needed
     machine: str | None = None  # where native code was built and checked
     imported: bool | None = None
+    extends: list[str] | None = None  # of a board: those platforms, the nearest first
+    machine_fault: bool | None = None  # kept it from a verdict or a figure
 
     @property
     def job(self) -> JobKey:

@@ -83,18 +83,18 @@ class CasePlan:
         if depth is Depth.QUICK:
             budget = Budget(bulk=0, essential=0, longest=work.of(_QUICK_LONGEST_BYTES), repeated=0)
         elif depth is Depth.THOROUGH:
-            budget = Budget(*(_DEEPER * each for each in budget))
+            budget = budget.times(_DEEPER)
         return cls(depth, budget, work)
 
     @property
     def why_fewer(self) -> str:
         if self.depth is Depth.QUICK:
             return "depth quick takes a few cases of each kind"
-        return "all would be too much work, so some of each kind were tried"
+        return f"all would be {self.budget.excess}, so some of each kind were tried"
 
     def why_shorter(self, longest: int) -> str:
-        cause = "are left to a greater depth" if self.depth is Depth.QUICK else "are too much work"
-        return f"inputs beyond {longest} bytes {cause}"
+        cause = "left to a greater depth" if self.depth is Depth.QUICK else self.budget.excess
+        return f"inputs beyond {longest} bytes are {cause}"
 
     def takes(self, size: int) -> bool:
         """Whether one call on so many bytes can be afforded at all."""

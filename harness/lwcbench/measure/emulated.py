@@ -1,4 +1,4 @@
-"""Cycles and instructions of each point on an emulated processor."""
+"""Cycles and instructions of each point on a microcontroller."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -50,9 +50,10 @@ class _Measurement:
             count, where = counts[point], point.as_fields()
             if method := self.meter.method:
                 figures.append(Figure(metric="cycles", method=method, value=count.cycles, **where))
-            figures.append(
-                Figure(metric="instructions", method="exact", value=count.instructions, **where)
-            )
+            if self.meter.counts_instructions:
+                figures.append(
+                    Figure(metric="instructions", method="exact", value=count.instructions, **where)
+                )
         return Measured(figures, self._gaps(shapes, counts), _notes(counts))
 
     def _affordable(self, shapes: Sequence[Shape]) -> list[Shape]:
@@ -110,7 +111,8 @@ class _Measurement:
             why = f"only instructions were counted: {self.meter.obstacle}"
             gaps.append(Omission(metric="cycles", reason=why))
         measured = sample_calls.shapes_of(counts)
-        too_slow = f"the budget of {BUDGET_INSTRUCTIONS:,} instructions was used up"
+        spent = f"the budget of {BUDGET_INSTRUCTIONS:,} instructions was used up"
+        too_slow = self.meter.too_slow or spent
         for shape in shapes:
             if shape not in measured:
                 why = "it does not fit in memory" if shape in self.too_large else too_slow

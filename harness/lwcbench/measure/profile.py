@@ -45,7 +45,7 @@ def profiled_shapes(
 def profile(target: ProcessorTarget, shape: Shape, *, is_guarded: bool = False) -> Profile:
     """Of the forward function. May raise JobError."""
     meter = target.meter()
-    if meter is None or not meter.method:
+    if meter is None or meter.obstacle:
         raise UnsuitableError(f"no profile: {meter.obstacle if meter else 'it is not emulated'}")
 
     def run(calls: list[sample_calls.SampleCall], plan: str, budget: int) -> Tally:

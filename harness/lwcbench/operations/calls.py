@@ -224,6 +224,7 @@ class Reply(NamedTuple):
     stack_bytes: int = 0
     heap_peak_bytes: int = 0
     heap_kept_bytes: int = 0  # allocated in this call and not freed
+    cycles: int = 0  # where the processor counts them itself
     changed_state: bool = False  # if that was inquired
     breaches: int = 0  # a bit for each thing that the caller owns and that was changed
     kept_descriptor: bool = False

@@ -11,7 +11,7 @@ from lwcbench.operations.calls import MOST_PIECES, Buffer, Event, Reply, Request
 _GREETING = struct.Struct("<4s9I")
 _REQUEST = struct.Struct("<BBH6sB??BBB8I")
 _SPLIT = struct.Struct(f"<{1 + MOST_PIECES}I")
-_REPLY = struct.Struct("<4siQ12I")
+_REPLY = struct.Struct("<4siQ13I")
 _HEAP_DAMAGE = 1 << 31
 _STATE_CHANGED = 1 << 30
 _KEPT_DESCRIPTOR = 1 << 29
@@ -95,7 +95,8 @@ def _reply(stream: bytes, at: int, index: int) -> tuple[Reply | None, int]:
     if start > len(stream):
         return None, at
     (magic, code, length, number, damage, breaches, stack, peak, kept, code_address, data_address,
-     extent, output_bytes, nsec_bytes, printed_bytes) = _REPLY.unpack_from(stream, at)  # fmt: skip
+     extent, cycles, output_bytes, nsec_bytes,
+     printed_bytes) = _REPLY.unpack_from(stream, at)  # fmt: skip
     nsec_at = start + output_bytes
     printed_at = nsec_at + nsec_bytes
     end = printed_at + printed_bytes
@@ -103,7 +104,7 @@ def _reply(stream: bytes, at: int, index: int) -> tuple[Reply | None, int]:
         return None, at
     written, nsec = stream[start:nsec_at], stream[nsec_at:printed_at]
     printed = stream[printed_at:end]
-    reply = Reply(code, length, written, nsec, None, (), printed, stack, peak, kept)
+    reply = Reply(code, length, written, nsec, None, (), printed, stack, peak, kept, cycles)
     if damage or breaches or data_address or extent:
         reply = reply._replace(
             trespasses=_trespasses(damage),

@@ -26,6 +26,7 @@ METHODS = {
     "calibrated": "time-stamp ticks, scaled to core cycles",
     "ticks": "fixed-rate ticks, not scaled to core cycles",
     "clock": "the system clock",
+    "board": "the chip's own counter, on a real board",
     "model": "a model of the core, fed with the emulated instructions; not real silicon",
     "simulation": "clock cycles counted in simulation",
     "exact": "counted exactly",

@@ -80,6 +80,9 @@ def finished_part(path: Path) -> FinishedPart:
         for line in file:
             if not line.endswith(b"\n") or not (record := _parse(line)):
                 break
+            # Such a job is done again. What follows it comes from the cache.
+            if record.get("machine_fault"):
+                break
             # A verdict closes its job's other figures. Timings come after it, and only what
             # follows them shows that they are whole.
             job = cast(JobKey, tuple(str(record.get(name)) for name in JOB_FIELDS))

@@ -3,8 +3,13 @@
 import contextlib
 import fcntl
 import os
+import time
 from collections.abc import Iterator
 from pathlib import Path
+
+from lwcbench.system.process import check_cancelled
+
+_POLL_SECONDS = 0.1
 
 
 @contextlib.contextmanager
@@ -18,3 +23,16 @@ def locked(path: Path, *, shared: bool = False, wait: bool = True) -> Iterator[N
         yield
     finally:
         os.close(descriptor)
+
+
+@contextlib.contextmanager
+def awaited(path: Path) -> Iterator[None]:
+    """As `locked`, for a wait so long that it must end when the run is interrupted."""
+    with contextlib.ExitStack() as stack:
+        while True:
+            with contextlib.suppress(BlockingIOError):
+                stack.enter_context(locked(path, wait=False))
+                break
+            check_cancelled()
+            time.sleep(_POLL_SECONDS)
+        yield

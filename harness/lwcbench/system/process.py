@@ -128,8 +128,7 @@ class Child:
 
     def blame_machine(self) -> None:
         """After a failure: raises if the run was interrupted, or a disk is full."""
-        if _cancelled.is_set():
-            raise CancelledError
+        check_cancelled()
         for place in filter(Path.exists, self._places):
             disk = os.statvfs(place)
             is_out_of_inodes = disk.f_files and not disk.f_favail
@@ -171,6 +170,11 @@ def run(
 
 def killed(name: str, number: int, log: str) -> MachineError:
     return MachineError(f"{name} was ended from outside, by {signal.Signals(number).name}", log)
+
+
+def check_cancelled() -> None:
+    if _cancelled.is_set():
+        raise CancelledError
 
 
 def cancel_all() -> None:

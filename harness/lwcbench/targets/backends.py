@@ -3,6 +3,7 @@
 from lwcbench.base.errors import UserError
 from lwcbench.inputs.platforms import Platform
 from lwcbench.inputs.settings import suggest
+from lwcbench.targets.board import BoardTarget
 from lwcbench.targets.host import HostTarget
 from lwcbench.targets.mspdebug import MspdebugTarget
 from lwcbench.targets.processor import ProcessorTarget
@@ -12,6 +13,7 @@ from lwcbench.targets.simavr import SimavrTarget
 _BACKENDS: dict[str, type[ProcessorTarget]] = {
     "host": HostTarget,
     "qemu": QemuTarget,
+    "gdb": BoardTarget,
     "simavr": SimavrTarget,
     "mspdebug": MspdebugTarget,
 }

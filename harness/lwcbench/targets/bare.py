@@ -1,4 +1,4 @@
-"""What emulated processors have in common: no operating system, and every access can be seen."""
+"""What microcontrollers have in common: no operating system, and if emulated, a full trace."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
@@ -31,9 +31,9 @@ class Cause(IntEnum):
 class BareTarget(ProcessorTarget):
     buffer_offset: ClassVar[int]  # where an unshifted buffer starts in its watched range
 
-    @abstractmethod
     def watching_command(self, *, trace: bool) -> list[str | Path]:
-        """Starts the driver under native/watch/watch.h."""
+        """Starts the driver under native/watch/watch.h, unless there is a `why_unwatched`."""
+        raise NotImplementedError(self.why_unwatched())
 
     def name_of_operation(self, address: int) -> str:
         """Of an instruction whose operands the trace holds."""

@@ -106,12 +106,22 @@ class ProcessorTarget(Target):
     def tools(cls, platform: Platform) -> list[str]:
         """What it cannot do without, besides the compiler. Raises if its tables are wrong."""
 
+    @classmethod
+    def identity(cls, platform: Platform) -> object:
+        """What outcomes depend on, besides the platform's tables and the tools."""
+        return None
+
+    @classmethod
+    def held(cls, platform: Platform) -> contextlib.AbstractContextManager[None]:
+        """Keeps other jobs from what only one can use at a time."""
+        return contextlib.nullcontext()
+
     @abstractmethod
     def runtime(self, toolchain: Toolchain) -> Runtime: ...
 
-    @abstractmethod
     def command(self) -> list[str | Path]:
-        """Starts the driver in the current folder."""
+        """Starts the driver in the current folder. A back end has this or its own `serve`."""
+        raise NotImplementedError
 
     @abstractmethod
     def explain(self, record: FaultRecord) -> tuple[Fault, tuple[Trespass, ...]]: ...
@@ -124,9 +134,13 @@ class ProcessorTarget(Target):
     def find_leaks(self, shapes: Sequence[SecretCalls], patience: float, way: Way) -> LeakSearch:
         """Looks for branches, addresses and times of instructions that depend on secrets."""
 
-    @abstractmethod
     def run_interrupted(self, requests: Sequence[Request], patience: float) -> list[Reply]:
         """As `run`, with a handler that uses the stack below the call's while that runs."""
+        raise NotImplementedError(self.why_uninterrupted())
+
+    def why_uninterrupted(self) -> str:
+        """Empty if it has `run_interrupted`."""
+        return ""
 
     def why_unwatched(self) -> str:
         """Empty if every access outside a buffer can be seen."""
@@ -150,7 +164,11 @@ class ProcessorTarget(Target):
         )
 
     def run(self, requests: Sequence[Request], patience: float) -> list[Reply]:
-        return self.session(requests, patience).replies
+        return self._replies(self.serve(self._encoded(requests), patience), requests, patience)
+
+    def serve(self, requests: bytes, patience: float) -> Served:
+        """An ordinary session."""
+        return self._server(self.command(), self.limits, ()).serve(requests, patience)
 
     def session(
         self,
@@ -208,7 +226,7 @@ class ProcessorTarget(Target):
         return Server(command, limits, Access(readable, blanked=blanked))
 
     def _greeting(self) -> wire.Greeting:
-        served = self._server(self.command(), self.limits, ()).serve(b"", _START_SECONDS)
+        served = self.serve(b"", _START_SECONDS)
         if greeting := wire.decode(served.replies, [])[0]:
             return greeting
         fault, _ = self._fault(served, _START_SECONDS)
@@ -224,12 +242,23 @@ class ProcessorTarget(Target):
         is_stopped: Callable[[Path], bool],
         probes: bytes = b"",
     ) -> Session:
-        windows = wire.StackWindows(
-            min(self.usual_stack_window, self.stack_bytes), self.stack_bytes
-        )
-        served = server.serve(wire.encode(requests, windows), patience, probes)
+        served = server.serve(self._encoded(requests), patience, probes)
+        replies = self._replies(served, requests, patience, lambda: is_stopped(server.folder))
+        return Session(replies, server, served)
+
+    def _encoded(self, requests: Sequence[Request]) -> bytes:
+        usual = min(self.usual_stack_window, self.stack_bytes)
+        return wire.encode(requests, wire.StackWindows(usual, self.stack_bytes))
+
+    def _replies(
+        self,
+        served: Served,
+        requests: Sequence[Request],
+        patience: float,
+        is_stopped: Callable[[], bool] = lambda: False,
+    ) -> list[Reply]:
         greeting, replies = wire.decode(served.replies, requests)
-        if len(replies) < len(requests) and not is_stopped(server.folder):
+        if len(replies) < len(requests) and not is_stopped():
             # It has greeted before, so the code is not what keeps it from starting now.
             if not greeting and not served.fault:
                 raise self._breakdown(served)
@@ -237,7 +266,7 @@ class ProcessorTarget(Target):
             replies.append(
                 Reply(fault=fault, trespasses=trespasses, lacked_memory=fault.is_at_limit)
             )
-        return Session(replies, server, served)
+        return replies
 
     def _fault(self, served: Served, patience: float) -> tuple[Fault, tuple[Trespass, ...]]:
         trespasses: tuple[Trespass, ...] = ()

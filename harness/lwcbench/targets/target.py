@@ -16,6 +16,11 @@ class Budget(NamedTuple):
     essential: float  # for a group in which any case may be the only one to show a fault
     longest: float  # for one call with a long input
     repeated: float  # for one such call that is made again and again, in other ways
+    excess: str = "too much work"  # what more would be
+
+    def times(self, factor: float) -> "Budget":
+        bulk, essential, longest, repeated = (factor * each for each in self[:4])
+        return Budget(bulk, essential, longest, repeated, self.excess)
 
 
 class Target(ABC):

@@ -43,8 +43,9 @@ struct decoded {
     bool may_branch;
 };
 
-static inline bool is_wide(uint16_t first_halfword) {
-    return first_halfword >= 0xE800;
+/* Whether the model must be told if its condition has failed. */
+static inline bool may_be_skipped(const struct decoded *it) {
+    return it->kind >= LOAD || (it->kind >= LONG_MULTIPLY && it->kind <= DIVIDE);
 }
 
 /* A 32-bit opcode has its first halfword on top. The kind is UNKNOWN for what `architecture` lacks,

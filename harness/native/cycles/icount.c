@@ -3,12 +3,6 @@
 #include "icount.h"
 #include "semihosting.h"
 
-#define SYST_CSR (*(volatile uint32_t *)0xE000E010)
-#define SYST_RVR (*(volatile uint32_t *)0xE000E014)
-#define SYST_CVR (*(volatile uint32_t *)0xE000E018)
-
-enum { ENABLE = 1, PROCESSOR_CLOCK = 4, COUNTFLAG = 1 << 16, TICK_MASK = 0xFFFFFF };
-
 static uint32_t file, started;
 
 __attribute__((used)) void lwc_start_ticks(void) {
@@ -20,8 +14,8 @@ __attribute__((used)) void lwc_start_ticks(void) {
 }
 
 __attribute__((used)) void lwc_report_ticks(void) {
-    uint32_t record[2] = {(started - SYST_CVR) & TICK_MASK, 0};
-    record[1] = (SYST_CSR & COUNTFLAG) != 0;
+    uint32_t record[2] = {(started - SYST_CVR) & SYST_MASK, 0};
+    record[1] = (SYST_CSR & SYST_HAS_WRAPPED) != 0;
     semihost(SYS_WRITE, file, (uintptr_t)record, sizeof record);
 }
 
@@ -29,8 +23,8 @@ __attribute__((used)) void lwc_report_ticks(void) {
  * own cost and the clock. It runs ahead of the implementation's constructors. */
 __attribute__((constructor(101))) static void calibrate(void) {
     file = HOST_OPEN("ticks", MODE_APPEND);
-    SYST_RVR = TICK_MASK;
-    SYST_CSR = ENABLE | PROCESSOR_CLOCK;
+    SYST_RVR = SYST_MASK;
+    SYST_CSR = SYST_ENABLE | SYST_PROCESSOR_CLOCK;
     PORT_CALL_BEGINS();
     PORT_CALL_ENDED();
     PORT_CALL_BEGINS();

@@ -1,15 +1,15 @@
 /* A whole image, to check emulator, plugin and model together: one call of 1000 turns of a loop
- * whose cost the manuals give. lwcbench/targets/qemu/thumb/cycle_plugin.py has the answers. */
+ * whose cost the manuals give. lwcbench/targets/qemu/thumb/core_model.py has the answers. */
     .syntax unified
     .thumb
     .text
-    .word 0x20001000, _start
+    .word RAM + 0x1000, _start
 
     .global _start
     .thumb_func
 _start:
     ldr r0, =1000
-    ldr r1, =0x20000000
+    ldr r1, =RAM
     mov r11, r11
 1:  ldr r2, [r1]
     ldr r3, [r1, #4]

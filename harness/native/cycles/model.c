@@ -82,9 +82,11 @@ static unsigned access_cycles_armv7m(struct model *model, const struct step *ste
     const struct previous *previous = &model->pipeline.previous;
     bool needs_previous = it->address_registers & previous->written;
     unsigned cycles = 1 + it->transfers;
-    if (it->kind == STORE && !it->has_index)
+    if (it->kind == TABLE_BRANCH)
+        cycles = 3; /* the load, and an addition */
+    else if (it->kind == STORE && !it->has_index)
         cycles = 1;
-    else if (it->kind <= STORE && previous->kind == LOAD && !needs_previous)
+    else if (it->kind <= STORE && !it->may_branch && previous->kind == LOAD && !needs_previous)
         cycles = 1;
     cycles += needs_previous && previous->kind < LOAD;
     if (step->data_address & (it->transfer_bytes - 1))
@@ -98,16 +100,20 @@ static void step_armv7m(struct model *model, const struct step *step, bool taken
     const struct decoded *it = &step->instruction;
     struct pipeline *pipe = &model->pipeline;
     uint64_t now = fetch_armv7m(model, it);
-    if (it->kind >= LOAD && step->accessed)
+    if (may_be_skipped(it) && !step->accessed)
+        now += 1;
+    else if (it->kind >= LOAD)
         now += access_cycles_armv7m(model, step, now);
     else if (it->kind != IF_THEN || pipe->previous.kind != DATA || pipe->previous.size != 2)
         now += model->cycles[it->kind];
     pipe->previous = (struct previous){it->written, it->kind, it->size};
-    if (taken || (it->kind >= LOAD && !step->accessed))
+    if (taken || (may_be_skipped(it) && !step->accessed))
         pipe->previous = (struct previous){.kind = UNKNOWN};
     if (taken) {
-        /* A target that the opcode itself gives is known a cycle sooner. */
-        unsigned refill = it->kind <= CALL ? model->branch_cycles - 1 : 2;
+        /* A target that the opcode itself gives is known a cycle sooner, and one that a single load
+         * or a table gives a cycle later. */
+        const bool is_loaded = it->kind == LOAD || it->kind == TABLE_BRANCH;
+        unsigned refill = it->kind <= CALL ? model->branch_cycles - 1 : 2 + is_loaded;
         pipe->bus_free = later(pipe->bus_free, now + refill - 2);
         pipe->word = NO_WORD;
     }

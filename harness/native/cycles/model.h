@@ -12,7 +12,7 @@ struct model;
 struct step {
     struct decoded instruction;
     uint32_t data_address; /* the lowest */
-    bool accessed;         /* false for a load or store whose condition failed */
+    bool accessed;         /* false if its condition failed, where `may_be_skipped` */
 };
 
 struct totals {

@@ -156,7 +156,7 @@ struct stretch *lwc_stretch_new(const struct model *model, const struct step *st
         settings->line_bytes && (!settings->cache_lines || settings->cache_holds_data);
     size_t accesses = 0;
     for (size_t i = 0; i < count; i++)
-        accesses += steps[i].instruction.kind >= LOAD;
+        accesses += may_be_skipped(&steps[i].instruction);
     struct stretch *stretch = calloc(1, sizeof *stretch + accesses * sizeof *stretch->accesses);
     if (!stretch)
         return NULL;
@@ -166,7 +166,7 @@ struct stretch *lwc_stretch_new(const struct model *model, const struct step *st
     for (const struct step *step = steps; step < steps + count; step++) {
         const struct decoded *it = &step->instruction;
         uint32_t alignment = it->transfer_bytes - 1u;
-        if (it->kind >= LOAD)
+        if (may_be_skipped(it))
             stretch->accesses[stretch->access_count++] =
                 (struct access){step, alignment, keeps_data ? UINT32_MAX : alignment, 0};
         stretch->estimated += model->core->estimated_kinds >> it->kind & 1;

@@ -39,6 +39,9 @@ __attribute__((always_inline)) static inline void call_through(const struct lwc_
         CALL(lwc_auth, backward, p[INPUT], p[AD], arguments->ad_bytes, p[KEY]);
     reply->code = code;
     measure_stack(request, window, reply);
+#ifdef PORT_CALL_CYCLES
+    reply->cycles = PORT_CALL_CYCLES();
+#endif
 }
 
 /* observers/memcheck.py knows these two by their names. */

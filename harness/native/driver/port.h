@@ -4,7 +4,8 @@
  * PORT_MARGIN_BYTES, of junk at either end of it; PORT_HAS_FENCES (1 if an access next to a slot
  * faults); PORT_GUARDS_HEAP (1 to fill heap blocks and put a margin after them); PORT_IS_HOST;
  * port_word, the unit of the stack; port_stack_pointer(), its lowest word in use;
- * PORT_CALL_BEGINS() and PORT_CALL_ENDED(), which bracket each call; and, for guard.h,
+ * PORT_CALL_BEGINS() and PORT_CALL_ENDED(), which bracket each call, and PORT_CALL_CYCLES() if
+ * they time it; and, for guard.h,
  * PORT_GUARDED_WORDS, and PORT_MODES with port_read_modes() and port_set_modes(). PORT_DRIVER_DATA
  * marks a variable that the driver writes during a call, and that is not the implementation's.
  *

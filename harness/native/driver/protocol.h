@@ -64,6 +64,7 @@ struct reply {
     uint32_t code_address; /* of the last interrupt, or of the first write to static data */
     uint32_t data_address; /* of that write */
     uint32_t count;        /* of interrupts, or of the bytes from the first changed to the last */
+    uint32_t cycles;       /* where the processor counts them itself */
     uint32_t output_bytes, nsec_bytes, printed_bytes;
 };
 

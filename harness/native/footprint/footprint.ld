@@ -7,7 +7,9 @@ EXTERN(lwc_binding)
 PROVIDE(__dso_handle = 0);
 
 SECTIONS {
-    . = 0x1000; /* within reach of 16-bit addresses */
+    /* Within reach of 16-bit addresses, and else where the code runs: an address decides the length
+     * of the RISC-V instructions that load it. */
+    . = 0x1000 + (DEFINED(lwc_flash_start) ? lwc_flash_start : 0);
     .ignored : { *(.rodata.lwc_*binding .data.rel.ro*.lwc_*binding) }
     .ignored.notes : { *(.note .note.*) }
     .unwind : { *(.eh_frame .gcc_except_table* .ARM.extab*) }
@@ -15,18 +17,18 @@ SECTIONS {
     .unwind.index : { *(.ARM.exidx*) }
 
     .own.code : { */library.a:*(.text .text.* .progmem*) }
-    .own.tables : { */library.a:*(.rodata .rodata.*) }
-    .library.code : { */memory.o(.text .text.*) *.a:*(.text .text.* .rodata .rodata.* .progmem*) }
+    .own.tables : { */library.a:*(.rodata .rodata.* .srodata*) }
+    .library.code : { */memory.o(.text .text.*) *.a:*(.text .text.* .rodata .rodata.* .srodata* .progmem*) }
 
     /* Writable only until the loader has filled in their addresses. */
     .own.constant : { *(.data.rel.ro*) }
     .constructors.constant : { KEEP(*(.init_array*)) }
 
-    .own.data : { */library.a:*(.data .data.*) }
-    .library.data : { *.a:*(.data .data.*) }
+    .own.data : { */library.a:*(.data .data.* .sdata*) }
+    .library.data : { *.a:*(.data .data.* .sdata*) }
     .ignored.copies : { *(.dynbss) }
-    .own.zeroed : { */library.a:*(.bss .bss.* COMMON) }
-    .library.zeroed : { *.a:*(.bss .bss.* COMMON) }
+    .own.zeroed : { */library.a:*(.bss .bss.* .sbss* COMMON) }
+    .library.zeroed : { *.a:*(.bss .bss.* .sbss* COMMON) }
 
     /DISCARD/ : { *(.fini_array*) }
 }

@@ -1,6 +1,7 @@
 /* The part of QEMU's plugin interface that the plugins use. Distributions ship no header for it;
  * the emulator's executable supplies the symbols. Include this in one file of a plugin, and define
- * LWC_PLUGIN_VERSION as a version of the interface that the emulator takes. */
+ * LWC_PLUGIN_VERSION as a version of the interface that the emulator takes, and LWC_OPCODES as the
+ * header of its instruction set. */
 #ifndef LWC_PLUGIN_API_H
 #define LWC_PLUGIN_API_H
 
@@ -9,14 +10,13 @@
 #include <stdint.h>
 #include <string.h>
 
+#include LWC_OPCODES
+
 typedef uint64_t plugin_id;
 struct block;
 struct instruction;
 
 enum { NO_REGISTERS = 0, READS_AND_WRITES = 3 };
-
-/* The no-ops with which the driver brackets each call. */
-enum { OPCODE_CALL_BEGINS = 0x46DB, OPCODE_CALL_ENDED = 0x46D2 };
 
 size_t qemu_plugin_tb_n_insns(const struct block *block);
 struct instruction *qemu_plugin_tb_get_insn(const struct block *block, size_t index);
@@ -66,6 +66,12 @@ static inline void watch_translations(plugin_id id) {
     qemu_plugin_register_vcpu_tb_trans_cb(id, pass_block_on);
 }
 #endif
+
+/* Code need not be in memory. */
+static inline uint32_t opcode_of(const struct instruction *instruction) {
+    const uint16_t *code = qemu_plugin_insn_haddr(instruction);
+    return code ? opcode_at(code) : OPCODE_UNDEFINED;
+}
 
 /* The value of a "key=value" argument, or null. */
 static inline const char *plugin_argument(int argc, char **argv, const char *key) {

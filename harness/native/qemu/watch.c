@@ -1,7 +1,7 @@
 /* A QEMU plugin that shows watch.h the instructions and accesses of each call.
  *
  * Its arguments are the fields of `struct layout`; `trace`; and `operands`, the address of 256
- * bytes through which the driver shows the operands of a trapped instruction (cortex-m/operands.c).
+ * bytes through which the driver shows the operands of a trapped instruction (firmware/operands.h).
  */
 #define _GNU_SOURCE
 #include "watch/watch.h"
@@ -51,29 +51,19 @@ static void on_call_ended(unsigned cpu, void *address) {
     watch_call_ended();
 }
 
-static bool is_bl(const uint16_t *opcode) {
-    return (opcode[0] & 0xF800) == 0xF000 && (opcode[1] & 0xD000) == 0xD000;
-}
-
-static bool is_trap(const uint16_t *opcode) {
-    return (opcode[0] & 0xFF80) == 0xFB80 && (opcode[1] & 0xF0) == 0x10;
-}
-
 static void on_translation(struct block *block) {
     for (size_t i = 0; i < qemu_plugin_tb_n_insns(block); i++) {
         struct instruction *instruction = qemu_plugin_tb_get_insn(block, i);
-        const uint16_t *opcode = qemu_plugin_insn_haddr(instruction);
-        if (!opcode)
-            continue;
+        const uint32_t opcode = opcode_of(instruction);
         /* The first instruction of a block and its last are enough to tell where a trace went. */
         const bool is_traced = watch.trace && (i == 0 || i + 1 == qemu_plugin_tb_n_insns(block));
-        void (*callback)(unsigned, void *) = opcode[0] == OPCODE_CALL_BEGINS  ? on_call_begins
-                                             : opcode[0] == OPCODE_CALL_ENDED ? on_call_ended
-                                             : !watch.trace                   ? NULL
-                                             : is_bl(opcode)                  ? on_call_instruction
-                                             : is_trap(opcode)                ? on_trap
-                                             : is_traced                      ? on_instruction
-                                                                              : NULL;
+        void (*callback)(unsigned, void *) = opcode == OPCODE_CALL_BEGINS  ? on_call_begins
+                                             : opcode == OPCODE_CALL_ENDED ? on_call_ended
+                                             : !watch.trace                ? NULL
+                                             : is_call(opcode)             ? on_call_instruction
+                                             : is_trap(opcode)             ? on_trap
+                                             : is_traced                   ? on_instruction
+                                                                           : NULL;
         void *address = (void *)(uintptr_t)qemu_plugin_insn_vaddr(instruction);
         if (callback)
             qemu_plugin_register_vcpu_insn_exec_cb(instruction, callback, NO_REGISTERS, address);

@@ -51,18 +51,23 @@ def has_c_interface(sources: Sources, operation: Operation) -> bool:
 
 def options_for(toolchain: Toolchain) -> list[str]:
     """rustc's nearest to the build's own flags."""
-    level = _last_flag(toolchain, "-O", "0") or "1"
+    level = toolchain.option("-O", "0") or "1"
     options = [f"-Copt-level={ {'fast': '3', 'g': '1'}.get(level, level) }"]
-    cpu = _last_flag(toolchain, "-mcpu=", "") or _last_flag(toolchain, "-march=", "")
+    if extensions := toolchain.riscv_extensions:
+        features = ",".join(f"+{name}" for name in extensions[1:])
+        return [*options, f"-Ctarget-feature={features}"]
+    cpu = toolchain.option("-mcpu=") or toolchain.option("-march=")
     return [*options, *([f"-Ctarget-cpu={cpu}"] if cpu else [])]
 
 
 def target_for(toolchain: Toolchain) -> str:
     """Raises if there is none, or if its library is not installed."""
     tools.require(TOOLS)
-    if architecture := _ARM_TARGETS.get(_last_flag(toolchain, "-mcpu=", "")):
-        is_hard = _last_flag(toolchain, "-mfloat-abi=", "") == "hard"
+    if architecture := _ARM_TARGETS.get(toolchain.option("-mcpu=")):
+        is_hard = toolchain.option("-mfloat-abi=") == "hard"
         target = f"{architecture}-none-eabi{'hf' * is_hard}"
+    elif extensions := toolchain.riscv_extensions:
+        target = f"riscv32i{'mc' * ({'m', 'c'} <= set(extensions))}-unknown-none-elf"
     elif toolchain.processor.instruction_set == "x86-64":
         target = "x86_64-unknown-linux-gnu"
     else:
@@ -110,11 +115,6 @@ def compile_crate(
         for words in lacking:
             _append(root, lacks.pop(words), edition, {})
     return _objects_of(next((scratch / "target" / target / "release").glob("*.a")), scratch, log)
-
-
-def _last_flag(toolchain: Toolchain, start: str, default: str) -> str:
-    flags = (flag for flag in reversed(toolchain.flags) if flag.startswith(start))
-    return next(flags, start + default).removeprefix(start)
 
 
 def _make_static_library(folder: Path) -> tuple[Path, str]:

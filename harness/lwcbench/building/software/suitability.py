@@ -42,6 +42,9 @@ _WRONG_PROCESSOR = re.compile(
     r"|'__u?int128(?:_t)?'|__int128' is not supported"
     r"|#error .*(?<![A-Za-z])(?i:avx|s?sse|xop|bmi|aes.?ni|neon|arm|avr|x86"
     r"|(?:32|64).?bit|processor|architect|machine|platform|endian)"
+    r"|extension `\w+'(?: or `\w+')* required|xtensa/\w+\.h\W+(?:No such|file not)"
+    # Drafts of RISC-V's bit manipulation had these, and no ratified extension does.
+    r"|unrecognized opcode `(?:packu|fs[lr]i?|cmix|cmov|grevi?|gorci?|(?:un)?shfli?|s[lr]oi?) "
     r"|unable to emulate 'TI'|unknown type name '__m(?:64|128|256|512)"
 )
 _MACHINE_CODE_TROUBLE = re.compile(

@@ -111,6 +111,19 @@ class Toolchain:
         flags = tuple(flag for flag in self.flags if not flag.startswith("-std="))
         return Toolchain(self.cc, self.cc, flags, self.processor)
 
+    def option(self, prefix: str, default: str = "") -> str:
+        """The rest of the last flag that begins so."""
+        values = [flag.removeprefix(prefix) for flag in self.flags if flag.startswith(prefix)]
+        return values[-1] if values else default
+
+    @property
+    def riscv_extensions(self) -> list[str]:
+        """Those that -march names, after the letter of the base. None unless it is RV32."""
+        if not (architecture := self.option("-march=")).startswith("rv32"):
+            return []
+        letters, *longer = architecture.removeprefix("rv32").split("_")
+        return [*letters, *longer]
+
     def command(self, *, cxx: bool = False) -> list[str]:
         if not cxx:
             return [self.cc, *self.flags, *_ALWAYS]
@@ -134,7 +147,8 @@ class Toolchain:
                     *flags,
                 ]
                 includes = [f"-I{NATIVE / 'driver'}", f"-I{support_folder()}"]
-                if not log.run([*command, *includes, "-c", source], folder, folder).ok:
+                command += [*includes, "-c", str(source)]
+                if not log.run(command, folder, folder, [source.parent]).ok:
                     raise MissingToolError(f"`{self.line}` cannot build {source.name}", str(log))
 
         names = [source.name for source in sources]

@@ -31,11 +31,14 @@ _LEAST_SECONDS = 30
 def _check(subject: Subject, result: Result) -> None:
     guarded = subject.known.answers.values()
     result.cover(Rule.CALLING_CONVENTION, Sample(len(guarded), len(guarded)))
-    recipe = subject.target_as(ProcessorTarget).recipe
+    target = subject.target_as(ProcessorTarget)
+    recipe = target.recipe
     # No compiler keeps anything there.
     if not recipe.is_opaque and not has_assembly(recipe.sources):
         for answer in guarded:
             result.reach(answer.inputs.shape)
+    elif why := target.why_uninterrupted():
+        result.cover(Rule.CALLING_CONVENTION, Sample(1, 0, f"it was not interrupted: {why}"))
     elif not result.has(Rule.CALLING_CONVENTION):
         _interrupt_calls(subject, result)
 

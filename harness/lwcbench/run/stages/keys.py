@@ -19,6 +19,7 @@ CODE = {
         *_RUNNING,
         *("building/software", "inputs/cpu_features.py", "run/stages/software.py"),
         *("targets/backends.py", "targets/bare.py", "targets/host.py", "targets/lanes.py"),
+        *("targets/board", "targets/firmware"),
         *("targets/host_faults.py", "targets/sanitized.py"),
         *("targets/mspdebug", "targets/observers", "targets/processor.py", "targets/qemu"),
         *("targets/server.py", "targets/simavr.py", "targets/simulated", "targets/target.py"),

@@ -1,5 +1,6 @@
 """What a job builds, checks and measures, be that software or a core."""
 
+import contextlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -65,6 +66,10 @@ class Product(ABC):
     def tools(self) -> list[str]:
         """That it needs besides those of its platform and build."""
         return []
+
+    def held(self) -> contextlib.AbstractContextManager[None]:
+        """For all its stages, lest a job that has a board wait for a stage of one that wants it."""
+        return contextlib.nullcontext()
 
     def require_suitable(self) -> None:  # noqa: B027 - only software can be unsuitable
         """Raises if this machine cannot run it."""

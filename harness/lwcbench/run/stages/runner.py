@@ -78,7 +78,7 @@ class Runner:
         needed = [*job.tools(self.options), *product.tools()]
         result.verdict.tools = own_versions(job.platform) | tools.versions(needed)
         tools.require(needed)
-        with contextlib.closing(product):
+        with product.held(), contextlib.closing(product):
             self._stages(result, files, product, outcomes)
 
     def _stages(
@@ -122,7 +122,7 @@ class Runner:
             result.gaps += taken.gaps
             result.verdict.notes += taken.notes
             result.log += taken.log
-            result.machine_fault = result.machine_fault or taken.machine_fault
+            _blame_machine(result, taken.machine_fault)
         product.finish(result, options, limits)
 
 
@@ -149,7 +149,7 @@ def end_with(result: JobResult, error: JobError) -> None:
         finding = Finding(check=error.check, severity=Status.FAIL, message=reason)
         _update(result, status=Status.FAIL, findings=[finding])
     if isinstance(error, MachineError) and not isinstance(error, MissingToolError):
-        result.machine_fault = reason
+        _blame_machine(result, reason)
     result.log, result.figures, result.gaps = storable(error.log), [], []
 
 
@@ -159,6 +159,12 @@ def own_versions(platform: Platform) -> dict[str, str]:
         "lwcbench": f"{__version__} ({harness_digest()[:8]})",
         "platform.toml": content_key(platform.backend, platform.processor, platform.sections)[:8],
     }
+
+
+def _blame_machine(result: JobResult, reason: str) -> None:
+    if reason and not result.machine_fault:
+        result.machine_fault = reason
+        _update(result, machine_fault=True)
 
 
 def _update(result: JobResult, **fields: object) -> None:

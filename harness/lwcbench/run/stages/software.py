@@ -1,6 +1,7 @@
 """Software as the product of a job."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from typing import Any
 
 from lwcbench.base.errors import JobError
@@ -17,6 +18,7 @@ from lwcbench.run.stages.product import Built, Measure, Product
 from lwcbench.system import tools
 from lwcbench.system.cache import Cache
 from lwcbench.targets.backends import processor_backend
+from lwcbench.targets.board import BoardTarget
 from lwcbench.targets.processor import ProcessorTarget, Recipe
 
 
@@ -47,7 +49,7 @@ class Software(Product):
             (sources.digest, sources.unreadable, recipe.operation, recipe.primitive),
             (sources.library, recipe.archives),
             (toolchain.identity, tools.versions(self.tools())),
-            platform.backend,
+            (platform.backend, backend.identity(platform)),
             {name: table for name, table in platform.sections.items() if name not in apart},
             [tools.version(tool) for tool in (*backend.tools(platform), *backend.optional_tools)],
             tools.library_stamps((*toolchain.processor.libraries, *sources.libraries)),
@@ -59,9 +61,17 @@ class Software(Product):
         return self._tables(self.backend.memory_tables) or None
 
     def description(self) -> dict[str, Any]:
+        line = self.recipe.toolchain.line
         if self.sources.is_crate:
-            return {"flags": " ".join(["rustc", *rust.options_for(self.recipe.toolchain)])}
-        return {"flags": self.recipe.toolchain.line}
+            line = " ".join(["rustc", *rust.options_for(self.recipe.toolchain)])
+        is_board = self.backend is BoardTarget
+        return {
+            "flags": line,
+            "extends": list(self.recipe.platform.ancestors) if is_board else None,
+        }
+
+    def held(self) -> AbstractContextManager[None]:
+        return self.backend.held(self.recipe.platform)
 
     def tools(self) -> list[str]:
         return list(rust.TOOLS) if self.sources.is_crate else []

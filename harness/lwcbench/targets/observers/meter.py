@@ -36,7 +36,9 @@ class Tally:
 
 class Meter(ABC):
     method: Method | None  # of its cycles; None if it counts instructions alone
-    obstacle = ""  # why it has no cycles
+    obstacle = ""  # why it has no cycles, or no profile
+    counts_instructions = True
+    too_slow = ""  # why a call can be beyond it, if not for the budget alone
     remembers = False  # a call's cycles depend on the calls before it
 
     @abstractmethod
@@ -62,7 +64,7 @@ def has_ended(folder: Path) -> bool:
 
 
 def read_tally(folder: Path) -> tuple[Tally, list[str]]:
-    """The lines that native/cycles/plugin.c describes, and the one that ended the run, if any."""
+    """The lines that native/qemu/cycles.c describes, and the one that ended the run, if any."""
     tally = Tally()
     for line in read_left_file(folder / "cycles").decode(errors="replace").splitlines():
         match line.split():

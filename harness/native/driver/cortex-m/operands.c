@@ -1,7 +1,6 @@
-/* Shows a tracer the operands of divisions and long multiplications, whose time depends on them.
- *
- * lwcbench/targets/qemu/thumb/traps.py makes a copy of the image in which each is an undefined
- * instruction with the same fields. Its operands become addresses here, which a plugin can see. */
+/* Runs the divisions and long multiplications that have been made to trap. */
+#include "operands.h"
+
 #include "handlers.h"
 
 #ifdef __thumb2__
@@ -9,19 +8,11 @@
 enum operation { SMULL, SDIV, UMULL, UDIV, SMLAL, UMLAL = 6 };
 enum { IP = 12 };
 
-extern const volatile uint8_t lwc_operand_window[256];
-
 static inline uint32_t *place_of(struct frame *frame, uint32_t *high, unsigned number) {
     return number < 4     ? &frame->low[number]
            : number < IP  ? &high[number - 4]
            : number == IP ? &frame->ip
                           : &frame->lr;
-}
-
-static inline uint32_t shown(uint32_t operand) {
-    for (unsigned shift = 0; shift < 32; shift += 8)
-        (void)lwc_operand_window[operand >> shift & 0xFF];
-    return operand;
 }
 
 /* The state of an IT block is in bits 15 to 10 and 26 to 25. */

@@ -1,37 +1,26 @@
 /* Reset and faults. The program runs on the process stack, at the bottom of RAM so that it faults
  * when it overflows; handlers have a stack of their own, which a runaway write cannot spoil. */
-#include "bare.h"
 #include "handlers.h"
-#include "semihosting.h"
 
+#define VTOR (*(volatile uint32_t *)0xE000ED08)
 #define CPACR (*(volatile uint32_t *)0xE000ED88)
 #define FPCCR (*(volatile uint32_t *)0xE000EF34)
 #define CFSR (*(volatile uint32_t *)0xE000ED28)
 
 enum { UNDEFINED_INSTRUCTION = 1 << 16, THUMB_BIT = 1 << 24, INVALID_STATE = 1 << 17 };
+enum { FRAME_WAS_PADDED = 1 << 9 };
 
-extern uint32_t lwc_stack_bottom[], lwc_handler_stack_top[], lwc_code_end[];
-extern const uint32_t lwc_flash_start[], lwc_flash_end[];
-extern uint32_t lwc_data_image[], lwc_data_start[], lwc_data_end[], lwc_bss_end[];
-extern void (*lwc_constructors_start[])(void), (*lwc_constructors_end[])(void);
+extern uint32_t lwc_flash_start[], lwc_handler_stack_top[];
 
-int main(void);
 void lwc_reset(void);
-
-/* C++ names it when it registers a destructor. */
-void *__dso_handle __attribute__((weak));
-
-void lwc_stop(struct fault fault) {
-    semihost(SYS_WRITE, HOST_OPEN("fault", MODE_APPEND), (uintptr_t)&fault, sizeof fault);
-    host_exit(1);
-}
 
 /* detail: the fault status register. ARMv6-M has none, and gives the opcode alone. */
 __attribute__((used)) static void handle_fault(uint32_t high[8]) {
     struct frame *frame = interrupted_frame();
     if ((uint32_t *)frame < lwc_stack_bottom)
         lwc_stop((struct fault){.cause = STACK_OVERFLOW});
-    const bool is_in_code = frame->pc < (uintptr_t)lwc_code_end;
+    const bool is_in_code =
+        (uint32_t *)frame->pc >= lwc_flash_start && (uint32_t *)frame->pc < lwc_code_end;
 #ifdef __thumb2__
     if (is_in_code && CFSR == UNDEFINED_INSTRUCTION && lwc_run_trapped(frame, high)) {
         CFSR = UNDEFINED_INSTRUCTION;
@@ -54,24 +43,14 @@ __attribute__((naked)) static void on_fault(void) {
 #endif
 }
 
-/* As in driver/sessions.h, but a session ends in a reset where that one forks. */
-static bool pass_word(uint32_t pipe, uint32_t operation, uint32_t bytes) {
-    uint32_t word = 0;
-    const bool is_passed = semihost(operation, pipe, (uintptr_t)&word, bytes) == 0;
-    semihost(SYS_CLOSE, pipe, 0, 0);
-    return is_passed;
+static void on_tick(void) {
+    struct frame *const frame = interrupted_frame();
+    if (frame->status & FRAME_WAS_PADDED)
+        *(uint32_t *)(frame + 1) = 0xC3C3C3C3 + frame->pc;
+    lwc_on_interrupt(frame->pc, (uint32_t *)frame);
 }
 
-/* The emulator lets code write to its flash, which no reset would undo. */
-static uint32_t flash_sum(void) {
-    uint32_t sum = 0;
-    for (const volatile uint32_t *word = lwc_flash_start; word != lwc_flash_end; word++)
-        sum = sum * 31 + *word;
-    return sum;
-}
-
-/* Not the processor's own reset, after which the emulator would translate all code again. */
-__attribute__((naked, noreturn)) static void clear_and_restart(void) {
+__attribute__((naked)) void lwc_clear_and_restart(void) {
     __asm__(".syntax unified\n"
             "ldr r0, =lwc_stack_bottom; ldr r1, =lwc_heap_end\n"
             "movs r2, #0; movs r3, #0; movs r4, #0; movs r5, #0\n"
@@ -81,30 +60,21 @@ __attribute__((naked, noreturn)) static void clear_and_restart(void) {
 }
 
 __attribute__((used)) static void start(void) {
-    const uint32_t go = HOST_OPEN("go", MODE_READ), flash = flash_sum();
-    const bool has_sessions = go != UINT32_MAX;
-    if (has_sessions && !pass_word(go, SYS_READ, 1))
-        host_exit(0);
+#ifdef LWC_BOARD
+    VTOR = (uintptr_t)lwc_flash_start;
+#endif
 #ifdef __ARM_FP
     CPACR |= 0xFu << 20;
     FPCCR = 0; /* no handler uses the FPU */
     __asm__ volatile("dsb; isb; vmsr fpscr, %0" ::"r"(0));
 #endif
-    const uint32_t *image = lwc_data_image;
-    for (volatile uint32_t *word = lwc_data_start; word < lwc_bss_end; word++)
-        *word = word < lwc_data_end ? *image++ : 0;
-    for (void (**construct)(void) = lwc_constructors_start; construct < lwc_constructors_end;
-         construct++)
-        (*construct)();
-    main();
-    if (!has_sessions || flash_sum() != flash ||
-        !pass_word(HOST_OPEN("done", MODE_APPEND), SYS_WRITE, sizeof(uint32_t)))
-        host_exit(0);
-    clear_and_restart();
+    lwc_start();
 }
 
 __attribute__((naked)) void lwc_reset(void) {
     __asm__(".syntax unified\n"
+            "ldr r0, =lwc_handler_stack_top\n"
+            "msr msp, r0\n"
             "ldr r0, =lwc_stack_top\n"
             "msr psp, r0\n"
             "movs r0, #2\n" /* CONTROL.SPSEL */
@@ -119,4 +89,4 @@ __attribute__((section(".vectors"), used)) static const struct {
     void (*handlers[15])(void);
 } vectors = {lwc_handler_stack_top,
              {lwc_reset, on_fault, on_fault, on_fault, on_fault, on_fault, on_fault, on_fault,
-              on_fault, on_fault, on_fault, on_fault, on_fault, on_fault, lwc_on_tick}};
+              on_fault, on_fault, on_fault, on_fault, on_fault, on_fault, on_tick}};

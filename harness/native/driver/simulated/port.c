@@ -80,34 +80,12 @@ size_t lwc_port_take_printed(uint8_t *text, size_t capacity) {
     return count;
 }
 
-/* The heap is a stack of blocks: one that is freed is given back when all above it have been. */
-struct block {
-    struct block *below;
-    uint16_t is_free;
-};
-
-static struct block *top_block;
-static size_t heap_bytes;
-
 /* The monitor ends the call if that is more than there is. */
 static void resize_heap(size_t bytes) {
-    command(COMMAND_HEAP, heap_bytes = bytes, 0);
+    command(COMMAND_HEAP, bytes, 0);
 }
 
-void *lwc_port_allocate(size_t bytes) {
-    struct block *block = (struct block *)(lwc_heap_start + heap_bytes);
-    resize_heap(heap_bytes + sizeof *block + bytes + bytes % 2);
-    *block = (struct block){top_block, false};
-    top_block = block;
-    return block + 1;
-}
-
-void lwc_port_release(void *bytes) {
-    if (bytes)
-        ((struct block *)bytes)[-1].is_free = true;
-    for (; top_block && top_block->is_free; top_block = top_block->below)
-        resize_heap((size_t)((uint8_t *)top_block - lwc_heap_start));
-}
+#include "stacked_heap.h"
 
 void exit(int status) {
     for (;;)

@@ -1,64 +1,62 @@
 """Thumb, the instruction set of Cortex-M."""
 
-from lwcbench.base.workspace import NATIVE
-from lwcbench.building.software import Runtime, Toolchain
+from collections.abc import Iterator, Mapping
+
 from lwcbench.inputs.platforms import Platform
-from lwcbench.operations.calls import Fault, FaultKind
+from lwcbench.targets.firmware.target import FirmwareTarget
 from lwcbench.targets.observers.meter import Meter
-from lwcbench.targets.processor import DRIVER, FaultRecord, ProcessorTarget, driver_objects
-from lwcbench.targets.qemu.instruction_set import InstructionSet
-from lwcbench.targets.qemu.thumb import cycle_plugin, traps
+from lwcbench.targets.qemu.instruction_set import CoreModel, InstructionSet
 from lwcbench.targets.qemu.thumb.core_model import core_model
 from lwcbench.targets.qemu.thumb.icount import EMULATOR, InstructionMeter
+from lwcbench.targets.qemu.traps import Instruction, Trap, Traps, instructions
 
-# In the fault status register: undefined instruction, ARM state, no coprocessor; unaligned.
-_UNKNOWN_INSTRUCTION_BITS = 1 << 16 | 1 << 17 | 1 << 19
-_UNALIGNED_BIT = 1 << 24
+# By the first halfword, less a register, and bits 7 to 4 of the second.
+_DIVISIONS = dict.fromkeys((0xFB90F0, 0xFBB0F0), "division")
+_LONG_MULTIPLICATIONS = dict.fromkeys(
+    (0xFB8000, 0xFBA000, 0xFBC000, 0xFBE000), "long multiplication"
+)
+_TRAP_BITS = 0x10
+_WIDE = 0xE800  # and above: the first halfword of two
 _ENDS_MULTIPLICATIONS_EARLY = {"-mcpu=cortex-m3", "-march=armv7-m"}
 
 
 class Thumb(InstructionSet):
+    name = "thumb"
     emulator = EMULATOR
-    arena = 0x20100000
-    known_calls = NATIVE / "qemu" / "known_calls.S"
-    operand_window = 0x201F1000
-    owned_by_caller = (
-        *("PRIMASK", "CONTROL", "BASEPRI", "FAULTMASK", "the control bits of FPSCR"),
-        *(f"r{number}" for number in range(4, 12)),
-        "sp",
-        *(f"s{number}" for number in range(16, 32)),
-    )
-    last_words_of_lockup = "fatal: Lockup"
+    marks = ("`mov r10, r10`", "`mov r11, r11`")
+    flash_start = 0
+    ram_start = 0x20000000
 
-    def check_tables(self, platform: Platform) -> None:
-        core_model(platform)
+    def core_model(self, platform: Platform) -> CoreModel | None:
+        return core_model(platform)
 
-    def runtime(self, toolchain: Toolchain) -> Runtime:
-        flags = ("-nostartfiles", "--specs=nano.specs", "--specs=nosys.specs")
-        script = f"-T{DRIVER / 'cortex-m' / 'image.ld'}"
-        return Runtime(driver_objects(toolchain, "cortex-m", [DRIVER / "bare.c"]), (*flags, script))
+    def instruction_meter(self, target: FirmwareTarget, obstacle: str) -> Meter:
+        return InstructionMeter(target, obstacle)
 
-    def meter(self, target: ProcessorTarget) -> Meter:
-        platform = target.recipe.platform
-        model = core_model(platform)
-        if model is None:
-            return InstructionMeter(target, f"{platform.name} has no [timing] table")
-        if obstacle := target.why_unwatched() or cycle_plugin.self_check(target.recipe, model.core):
-            return InstructionMeter(target, obstacle)
-        return cycle_plugin.ModelMeter(target, model)
+    def operand_traps(self, target: FirmwareTarget) -> Traps:
+        ends_early = _ENDS_MULTIPLICATIONS_EARLY.intersection(target.recipe.toolchain.flags)
+        return _traps(_code(target), _DIVISIONS | (_LONG_MULTIPLICATIONS if ends_early else {}))
 
-    def with_traps(self, target: ProcessorTarget) -> tuple[bytes, dict[int, str]]:
-        names = dict.fromkeys(traps.DIVISIONS, "division")
-        if _ENDS_MULTIPLICATIONS_EARLY.intersection(target.recipe.toolchain.flags):
-            names |= dict.fromkeys(traps.LONG_MULTIPLICATIONS, "long multiplication")
-        image, trapped = traps.with_traps(target.places, names)
-        return image, {address: names[opcode] for address, opcode in trapped.items()}
+    def timing_traps(self, target: FirmwareTarget) -> Traps:
+        return _traps(_conditional(_code(target)), _DIVISIONS | _LONG_MULTIPLICATIONS)
 
-    def fault(self, record: FaultRecord) -> Fault | None:
-        is_trap = record.opcode >> 8 == 0xDE
-        # ARMv6-M gives no status; but it has no 32-bit instruction that can fault otherwise.
-        is_thumb2 = not record.detail and record.opcode >= 0xE800
-        if not is_trap and (record.detail & _UNKNOWN_INSTRUCTION_BITS or is_thumb2):
-            return None
-        cause = "an unaligned access" if record.detail & _UNALIGNED_BIT else "a hard fault"
-        return Fault(FaultKind.CRASH, f"crashed with {cause}")
+
+def _code(target: FirmwareTarget) -> Iterator[Instruction]:
+    return instructions(target.places, lambda first: first >= _WIDE)
+
+
+def _conditional(code: Iterator[Instruction]) -> Iterator[Instruction]:
+    """Those in IT blocks. The lowest set bit of an IT's mask tells the length of its block."""
+    mask = 0
+    for each in code:
+        if mask:
+            yield each
+        mask = each.first & 15 if each.first >> 8 == 0xBF and each.first & 15 else mask << 1 & 15
+
+
+def _traps(code: Iterator[Instruction], names: Mapping[int, str]) -> Traps:
+    return {
+        each.address: Trap(each._replace(second=each.second & ~0xF0 | _TRAP_BITS), name)
+        for each in code
+        if (name := names.get((each.first & 0xFFF0) << 8 | each.second & 0xF0))
+    }

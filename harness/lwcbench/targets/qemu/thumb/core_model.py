@@ -1,12 +1,23 @@
 """The tables of a platform.toml that set up the timing model."""
 
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
 from lwcbench.base.errors import UserError
 from lwcbench.inputs.platforms import Platform
 from lwcbench.inputs.settings import TomlTable
+from lwcbench.targets.observers.meter import Count
+from lwcbench.targets.qemu.instruction_set import CoreModel
+from lwcbench.targets.qemu.thumb.icount import CYCLES
+
+_SOURCES = tuple(CYCLES / name for name in ("stretch.c", "model.c", "decode.c"))
+# known_loop.S: two loads, a store, a subtraction and a branch, which the last turn does not take.
+_KNOWN_LOOP = {
+    "m0plus": Count(5000, 1000 * (2 + 2 + 2 + 1 + 2) - 1),
+    "m3": Count(5000, 1000 * (2 + 1 + 1 + 1 + 2) - 1),
+    "m4": Count(5000, 1000 * (2 + 1 + 1 + 1 + 2) - 1),
+}
 
 
 def _power_of_two(value: int) -> int:
@@ -38,12 +49,6 @@ class _Flash(TomlTable):
     idle_cycles: _Cycles = 0
 
 
-class CoreModel(NamedTuple):
-    core: str
-    words: str  # as lwc_model_new takes them
-    remembers: bool  # a call's cycles depend on the calls before it
-
-
 def core_model(platform: Platform) -> CoreModel | None:
     """None for a core that has no model. Raises UserError if the tables are wrong."""
     if "timing" not in platform.sections:
@@ -58,7 +63,7 @@ def core_model(platform: Platform) -> CoreModel | None:
         if not applies and name in written:
             raise UserError(f"{platform.file}: {name} has no effect with this core and flash")
     words = [f"core={timing.core}", *(f"{name}={int(value)}" for name, value in numbers.items())]
-    return CoreModel(timing.core, " ".join(words), has_flash)
+    return CoreModel(_SOURCES, " ".join(words), words[0], _KNOWN_LOOP[timing.core], has_flash)
 
 
 def _applicable(core: str, has_cache: bool) -> dict[str, bool]:

@@ -9,6 +9,7 @@ from lwcbench.base.errors import UnsuitableError
 from lwcbench.base.workspace import NATIVE
 from lwcbench.operations.calls import Reply, Request
 from lwcbench.system.cache import content_key
+from lwcbench.targets.firmware.target import FIRMWARE
 from lwcbench.targets.observers.meter import Count, Meter, Tally
 from lwcbench.targets.processor import DRIVER, ProcessorTarget
 from lwcbench.targets.qemu.emulator import Emulator
@@ -65,7 +66,8 @@ def _count(
 def _counting_image(target: ProcessorTarget) -> Path:
     toolchain = target.recipe.toolchain
     runtime = target.runtime(toolchain)
-    flags = ["-fno-builtin", f"-I{DRIVER / 'cortex-m'}", "-include", str(CYCLES / "icount.h")]
+    flags = ["-fno-builtin", f"-I{DRIVER / 'cortex-m'}", f"-I{FIRMWARE}"]
+    flags += ["-include", str(CYCLES / "icount.h")]
     objects = toolchain.native_objects([DRIVER / "driver.c", CYCLES / "icount.c"], flags)
     objects += [path for path in runtime.objects if path.name != "driver.o"]
 

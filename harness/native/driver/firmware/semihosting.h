@@ -1,9 +1,11 @@
-/* The host's files, through Arm's semihosting calls. */
+/* The host's files, through the semihosting calls that Arm and RISC-V share. */
 #ifndef LWC_SEMIHOSTING_H
 #define LWC_SEMIHOSTING_H
 
 #include <stddef.h>
 #include <stdint.h>
+
+#include "port_inline.h"
 
 enum {
     SYS_OPEN = 0x01,
@@ -16,10 +18,7 @@ enum { MODE_READ = 1, MODE_APPEND = 9, APPLICATION_EXIT = 0x20026 };
 
 static inline uint32_t semihost(uint32_t operation, uintptr_t a, uintptr_t b, uintptr_t c) {
     uintptr_t block[3] = {a, b, c};
-    register uint32_t r0 __asm__("r0") = operation;
-    register uintptr_t *r1 __asm__("r1") = block;
-    __asm__ volatile("bkpt 0xab" : "+r"(r0) : "r"(r1) : "memory");
-    return r0;
+    return port_semihost(operation, block);
 }
 
 #define HOST_OPEN(name, mode) semihost(SYS_OPEN, (uintptr_t)(name), mode, sizeof(name) - 1)

@@ -4,7 +4,7 @@
     .syntax unified
     .thumb
     .text
-    .word 0x20001000, _start
+    .word RAM + 0x1000, _start
 
     .global _start
     .thumb_func

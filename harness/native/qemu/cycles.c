@@ -1,4 +1,8 @@
-/* A QEMU plugin that feeds the timing model with what runs between the driver's markers.
+/* A QEMU plugin that feeds the timing model with what runs between the driver's markers. The
+ * model's folder is on the include path.
+ *
+ * No plugin can see whether an instruction's condition has held. Where that decides its cost, the
+ * image has a trap in its place, and the handler that runs it is not counted.
  *
  * Arguments:
  *   model=WORDS   for lwc_model_new
@@ -19,7 +23,7 @@
 #include <unistd.h>
 
 #include "model.h"
-#include "qemu/plugin_api.h"
+#include "plugin_api.h"
 #include "stretch.h"
 
 void qemu_plugin_register_vcpu_tb_exec_cb(struct block *block,
@@ -31,7 +35,7 @@ void qemu_plugin_register_vcpu_tb_exec_cb(struct block *block,
 struct translated {
     struct translated *older;
     size_t count;
-    bool has_marker;
+    bool has_marker, ends_in_trap;
     uint32_t *opcodes;
     uint64_t *profile;
     struct stretch *stretch;
@@ -135,8 +139,16 @@ static void start(struct translated *block) {
 }
 
 __attribute__((noinline)) static void change_block(struct translated *block) {
+    const uint32_t address = block->steps[0].instruction.address;
+    if (running && running->ends_in_trap) {
+        struct step *const trap = &running->steps[running->count - 1];
+        if (address != trap->instruction.address + trap->instruction.size) {
+            trap->accessed = true;
+            return;
+        }
+    }
     if (running)
-        finish(running, block->steps[0].instruction.address);
+        finish(running, address);
     running = NULL;
     if (task || block->has_marker)
         start(block);
@@ -148,7 +160,7 @@ static void on_block(unsigned cpu, void *user) {
     struct translated *block = user, *ended = running;
     if (!ended && !block->has_marker)
         return;
-    if (!ended || ended->has_marker || block->has_marker || task == 'p' ||
+    if (!ended || ended->has_marker || ended->ends_in_trap || block->has_marker || task == 'p' ||
         instructions + ended->count > budget) {
         change_block(block);
         return;
@@ -182,16 +194,17 @@ static void on_translation(struct block *source) {
     newest = block;
     for (size_t i = 0; i < count; i++) {
         struct instruction *instruction = qemu_plugin_tb_get_insn(source, i);
-        const uint16_t *code = qemu_plugin_insn_haddr(instruction);
-        const uint32_t undefined = 0xDE00; /* for code that is not in memory */
-        uint32_t opcode = !code              ? undefined
-                          : is_wide(code[0]) ? (uint32_t)code[0] << 16 | code[1]
-                                             : code[0];
+        block->ends_in_trap = is_trap(opcode_of(instruction));
+        const uint32_t opcode =
+            block->ends_in_trap ? untrapped(opcode_of(instruction)) : opcode_of(instruction);
         struct step *step = &block->steps[i];
         step->instruction = lwc_model_decode(model, qemu_plugin_insn_vaddr(instruction), opcode);
         block->opcodes[i] = opcode;
         block->has_marker |= is_marker(opcode);
-        if (step->instruction.transfers && is_any_timed) {
+        step->accessed = true;
+        if (block->ends_in_trap) {
+            *accessing++ = step;
+        } else if (step->instruction.transfers && is_any_timed) {
             *accessing++ = step;
             qemu_plugin_register_vcpu_mem_cb(instruction, on_access, NO_REGISTERS, READS_AND_WRITES,
                                              step);
