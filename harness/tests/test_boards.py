@@ -138,7 +138,7 @@ def test_jobs_take_turns_and_the_report_gives_the_models_error(board):
     )
     real, model = found["desk", "cycles", "board"], found["rv32imc", "cycles", "model"]
     assert row[:4] == ["desk", "rv32imc", "2", "4"]
-    assert float(row[6]) >= round(100 * (model - real) / real, 1) - 0.1 > 0
+    assert float(row[6]) >= round(100 * (model - real) / real, 1) > 0
     assert "error against the boards" in (board.root / "reports/latest/index.html").read_text()
 
 

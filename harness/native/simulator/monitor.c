@@ -5,7 +5,7 @@
  *   program IMAGE watch|trace      also writes the file "watched", as watch.h describes
  *   program IMAGE count PLAN BUDGET
  *
- * The last is as native/cycles/plugin.c describes, and writes the same file "cycles". It also
+ * The last is as native/qemu/cycles.c describes, and writes the same file "cycles". It also
  * writes to "spare", a line for each call, how many bytes of the part's RAM were left unused. */
 #include <inttypes.h>
 
