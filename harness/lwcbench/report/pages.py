@@ -31,7 +31,7 @@ from lwcbench.report.table import MARKS, METHODS, printable, slug, symbols
 from lwcbench.results.rankings.analysis import Analysis
 
 ACCURACY_PAGE = "accuracy.html"
-_ACCURACY_SOURCE = BUNDLED_DOCS / "cortex-m.md"
+_ACCURACY_SOURCES = (BUNDLED_DOCS / "cortex-m.md", BUNDLED_DOCS / "risc-v.md")
 # Further rows wait in a <template>, which a browser reads but does not lay out.
 _ROWS_AT_ONCE = 100
 
@@ -126,11 +126,11 @@ class Pages:
 
 
 def _accuracy() -> Markup:
-    """The manual's page on the cycle model. Its links to other pages would lead nowhere here."""
-    if not _ACCURACY_SOURCE.is_file():
+    """The manual's pages on the cycle models. Their links to other pages would lead nowhere here."""
+    if not all(page.is_file() for page in _ACCURACY_SOURCES):
         return Markup()
     parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
-    tokens = parser.parse(_ACCURACY_SOURCE.read_text(encoding="utf-8"))
+    tokens = parser.parse("\n".join(page.read_text(encoding="utf-8") for page in _ACCURACY_SOURCES))
     for child in (child for token in tokens for child in token.children or ()):
         if child.type == "link_open" and not str(child.attrs["href"]).startswith("https://"):
             child.attrs = {}
