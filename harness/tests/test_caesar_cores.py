@@ -9,6 +9,7 @@ from hardware_support import PATIENCE, design_in, write_core
 from lwcbench.base.vocabulary import Inputs, Operation
 from lwcbench.base.workspace import Workspace
 from lwcbench.building.rtl.verilog import preprocess
+from lwcbench.operations import APIS
 from lwcbench.operations.calls import Reply, Request
 from lwcbench.system.cache import Cache
 from lwcbench.targets.core import CoreTarget, Stress
@@ -43,7 +44,8 @@ def calls(target):
     requests = [Request.forward(case, target.api) for case in cases]
     sealed = target.run(requests, PATIENCE)
     requests += [
-        Request.backward(case, reply.output) for case, reply in zip(cases, sealed, strict=True)
+        Request.backward(case, reply.output, APIS[Operation.AEAD])
+        for case, reply in zip(cases, sealed, strict=True)
     ]
     replies = target.run(requests, PATIENCE)
     assert [reply.code for reply in replies] == [0] * len(requests)
@@ -106,7 +108,7 @@ def test_aez_refuses_long_input_and_carries_on(core, workspace, stress, monkeypa
         case = case_for(target, *lengths)
         sealed = case.message + bytes(16)
         requests += [Request.forward(case, target.api), usual]
-        requests += [Request.backward(case, sealed), usual]
+        requests += [Request.backward(case, sealed, APIS[Operation.AEAD]), usual]
         replies += [Reply(code=-1), answer] * 2
     outputs, read = [], Framing.reply
     monkeypatch.setattr(Framing, "reply", lambda *args: outputs.append(args[2]) or read(*args))

@@ -6,6 +6,7 @@ is a placeholder, and an ID or a path with a part that starts with `my` is the r
 
 import re
 import shlex
+import shutil
 import tomllib
 from fnmatch import fnmatchcase
 from functools import cache
@@ -131,6 +132,7 @@ def test_command_lines_parse_and_name_what_exists(page, bundled, tmp_path):
         if name == "lwcbench.toml" or name.startswith("platforms/"):
             earlier = tmp_path / name
             write(tmp_path, name, (earlier.read_text() if earlier.exists() else "") + text)
+    shutil.copytree(REPOSITORY / "docs/boards", tmp_path / "platforms", dirs_exist_ok=True)
     settings = load_settings(Workspace(tmp_path))
     platforms = load_platforms(Workspace(tmp_path), settings)
     core_builds = {name for each in bundled if each.is_core for name in build_names(each)}

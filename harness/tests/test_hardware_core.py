@@ -17,6 +17,7 @@ from lwcbench.base.errors import BuildError, UnsuitableError
 from lwcbench.base.vocabulary import InputLimits, Inputs, Operation
 from lwcbench.base.workspace import Workspace
 from lwcbench.measure.core_cycles import measure_core
+from lwcbench.operations import APIS
 from lwcbench.operations.calls import FaultKind, Reply, Request
 from lwcbench.system.cache import Cache
 from lwcbench.targets.core import CoreTarget, Stress
@@ -54,7 +55,11 @@ def exam(tmp_path_factory):
     for case, request, answer in zip(cases, forward, answers, strict=True):
         sealed, length = answer.output, len(case.message)
         forged = (int.from_bytes(sealed) ^ 1 << rng.randrange(128)).to_bytes(len(sealed))
-        requests += [request, Request.backward(case, forged), Request.backward(case, sealed)]
+        requests += [
+            request,
+            Request.backward(case, forged, APIS[Operation.AEAD]),
+            Request.backward(case, sealed, APIS[Operation.AEAD]),
+        ]
         replies += [
             Reply(0, len(sealed), sealed),
             Reply(-1, length),

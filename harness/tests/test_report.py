@@ -78,7 +78,7 @@ def test_every_link_leads_to_a_file_of_the_report(report):
 def test_the_accuracy_page_is_the_manuals_without_dead_links(tmp_path, monkeypatch):
     source = tmp_path / "model.md"
     source.write_text("# Model\n\n| Error |\n|---|\n| 2 % |\n\nSee [checks](checks.md).\n")
-    monkeypatch.setattr("lwcbench.report.pages._ACCURACY_SOURCE", source)
+    monkeypatch.setattr("lwcbench.report.pages._ACCURACY_SOURCES", [source])
     jobs = software("a/x", 3, code=0, timing={"lengths": (0,)})
     write_report([write_run(tmp_path / "run.jsonl", jobs)], tmp_path / "out", pytest.fail)
     page = (tmp_path / "out/accuracy.html").read_text()

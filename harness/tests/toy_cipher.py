@@ -28,8 +28,14 @@ def sealing(nsec=b""):
         sealed = bytes(byte ^ 7 for byte in nsec + message) + tag
         case = Inputs(message, ad, KEY, NONCE, nsec)
         yield Request.forward(case, APIS[Operation.AEAD]), Reply(0, len(sealed), sealed)
-        yield Request.backward(case, sealed), Reply(0, len(message), message, nsec)
-        yield Request.backward(case, sealed[:-3] + bytes(3)), Reply(-1, len(message))
+        yield (
+            Request.backward(case, sealed, APIS[Operation.AEAD]),
+            Reply(0, len(message), message, nsec),
+        )
+        yield (
+            Request.backward(case, sealed[:-3] + bytes(3), APIS[Operation.AEAD]),
+            Reply(-1, len(message)),
+        )
 
 
 def hashing(start=0):

@@ -27,6 +27,7 @@ Metric = Literal[
     "gate_equivalents",
     "fmax_mhz",
     "power_mw",
+    "energy_pj",
 ]
 Method = Literal[
     "counter",
@@ -140,6 +141,7 @@ class Verdict(Record):
     machine: str | None = None  # where native code was built and checked
     imported: bool | None = None
     extends: list[str] | None = None  # of a board: those platforms, the nearest first
+    unchecked: bool | None = None  # a core that was synthesized and never simulated
     machine_fault: bool | None = None  # kept it from a verdict or a figure
 
     @property
@@ -164,6 +166,7 @@ class Figure(_Open):
     imported: bool | None = None
     met: bool | None = None
     confidence: str | None = None
+    clock_mhz: float | None = None  # of a power or an energy that is not at the highest frequency
 
 
 class Measurement(Figure, Record):

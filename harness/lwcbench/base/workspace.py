@@ -55,6 +55,10 @@ class Workspace:
         return self.root / "results" / "logs"
 
     @property
+    def replays(self) -> Path:
+        return self.root / "results" / "replays"
+
+    @property
     def validations(self) -> Path:
         return self.root / "reports" / "validation"
 

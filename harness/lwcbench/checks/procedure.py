@@ -29,6 +29,7 @@ from lwcbench.checks.registry import CHECKS
 from lwcbench.checks.result import FailedError, Result
 from lwcbench.checks.subject import Subject
 from lwcbench.inputs.constants import Constants
+from lwcbench.operations.calls import Reply, Request
 from lwcbench.targets.host import HostTarget
 from lwcbench.targets.target import Target
 
@@ -49,6 +50,7 @@ class Conclusion:
     work: Work
     needed_stack: int | None  # None unless that is all the memory that its calls take
     answers: dict[str, bytes]  # abridged; what makes an oracle of a reference
+    witnesses: dict[str, tuple[Request, Reply]]  # the call that showed each finding
 
     @property
     def status(self) -> Status:
@@ -156,6 +158,7 @@ def _conclude(subject: Subject, results: Sequence[Result]) -> Conclusion:
         work=subject.plan.work,
         needed_stack=None if known.uses_heap or known.ran_out_of_memory else known.stack_bytes,
         answers=answers,
+        witnesses={name: call for result in results for name, call in result.witnesses.items()},
     )
 
 

@@ -24,6 +24,7 @@ from lwcbench.checks.conduct import (
     endurance,
     heap,
     interrupts,
+    latches,
     orders,
     resources,
     sanitizers,
@@ -76,4 +77,5 @@ CHECKS = (
     steps.CHECK,
     sanitizers.CHECK,
     huge_inputs.CHECK,
+    latches.CHECK,
 )

@@ -21,6 +21,7 @@ class FailedError(Exception):
 class Result:
     earlier: frozenset[Rule] = frozenset()  # broken in the checks before this one
     findings: dict[Rule, Finding] = field(default_factory=dict)
+    witnesses: dict[str, tuple[Request, Reply]] = field(default_factory=dict)  # by the check
     coverage: list[Coverage] = field(default_factory=list)
     evidence: set[Evidence] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
@@ -37,6 +38,8 @@ class Result:
         """Only a rule's first finding is kept; checks try their smallest inputs first."""
         if self.has(rule):
             return
+        if request and reply:
+            self.witnesses[rule.check] = request, reply
         case = wording.case(request, reply) if request else []
         self.findings[rule] = Finding(
             check=rule.check, severity=rule.severity, message=message, case=case

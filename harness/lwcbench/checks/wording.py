@@ -1,5 +1,7 @@
 """Calls and bytes, as findings show them."""
 
+import re
+
 from lwcbench.operations import API_OF_FUNCTION, ENTRY_POINTS
 from lwcbench.operations.calls import Buffer, FaultKind, Option, Reply, Request, Side, Trespass
 
@@ -57,6 +59,12 @@ def output_field(request: Request) -> str:
 def first_difference(expected: bytes, actual: bytes) -> int:
     pairs = enumerate(zip(expected, actual, strict=False))
     return next((index for index, (a, b) in pairs if a != b), min(len(expected), len(actual)))
+
+
+def first_wrong_byte(message: str) -> int | None:
+    """Of a finding's message that holds a `difference`, or a core's between two starts."""
+    found = re.search(r"(?:differs from|as output) byte (\d+)", message)
+    return int(found[1]) if found else None
 
 
 def difference(field: str, expected: bytes, actual: bytes, offset: int = 0) -> str:

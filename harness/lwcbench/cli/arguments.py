@@ -83,6 +83,10 @@ SchedulerOption = Annotated[
         help="Run jobs on this Dask scheduler's workers or, with `slurm`, as Slurm jobs.",
     ),
 ]
+UncheckedOption = Annotated[
+    bool,
+    typer.Option("--unchecked", help="Give area and frequency of a core with ports of its own."),
+]
 ResumeOption = Annotated[
     bool, typer.Option("--resume", help="Finish the last nightly, if it was interrupted.")
 ]
@@ -103,6 +107,7 @@ class Arguments:
     replay: ReplayOption = None
     junit: JunitOption = None
     profile: ProfileOption = False
+    unchecked: UncheckedOption = False
     resume: ResumeOption = False
     threshold: ThresholdOption = None
     jobs: JobsOption = None

@@ -17,7 +17,9 @@ def new(
     core: Annotated[bool, typer.Option("--core", help="A Verilog core, instead of C.")] = False,
     wrap: Annotated[
         Path | None,
-        typer.Option("--wrap", metavar="DIR", help="Call the library in DIR, where it lies."),
+        typer.Option(
+            "--wrap", metavar="DIR", help="Call the library or core in DIR, where it lies."
+        ),
     ] = None,
     out: Annotated[
         Path | None,
@@ -28,20 +30,20 @@ def new(
 ) -> None:
     """Lay out a new cipher, implementation or core."""
     from lwcbench.cli import terminal
+    from lwcbench.run.adapting import home_of
     from lwcbench.run.scaffold import lay_out, next_steps, reaches
 
     root = out or open_workspace(workspace_root).implementations
-    if wrap and core:
-        raise UserError("--wrap is for software; a core names its sources in design.toml")
-    if wrap and not wrap.is_dir():
-        raise UserError(f"--wrap takes a library's folder, and {wrap} is none")
-    if wrap and not reaches(root, wrap):
+    if wrap and not (wrap.exists() if core else wrap.is_dir()):
+        wanted = "a core's folder or its file" if core else "a library's folder"
+        raise UserError(f"--wrap takes {wanted}, and {wrap} is none")
+    if wrap and not reaches(root, wrap, is_core=core):
         if out:
             raise UserError(
                 f"a folder in {out} cannot take files from {wrap}; give --out a folder "
                 "that holds the library, or one in its git checkout"
             )
-        root = wrap.absolute()
+        root = home_of(wrap)
     skeleton = lay_out(identifier, root, is_core=core, library=wrap)
     terminal.print_written(skeleton.folder, as_json=as_json)
     for line in next_steps(skeleton):

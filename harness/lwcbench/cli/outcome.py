@@ -34,6 +34,7 @@ from lwcbench.system.scratch import clear_abandoned
 
 _INTERRUPTED = 130
 _MANY_JOBS = 50
+_REPLAY_FILES = {"transcript.txt": "the buses, cycle by cycle", "waveform.vcd": "the waveform"}
 
 
 def run(given: Arguments, stages: Stages, *, report: bool) -> int:
@@ -150,19 +151,29 @@ def nightly(given: Arguments) -> int:
 
 
 def replay(given: Arguments, check: str) -> int:
-    """Stores nothing, so that the latest run stays the one that is being looked into."""
+    """Stores no run, so that the latest run stays the one that is being looked into."""
     if check not in (known := [rule.check for rule in Rule]):
         raise UserError(f"no check {check}; {suggest(check, known)}")
     with (
-        _prepared(given, given.selection(), Stages(measure=False, fresh=True)) as (plan, executor),
+        _prepared(given, given.selection(), Stages(measure=False, replayed=check)) as (
+            plan,
+            executor,
+        ),
         Progress(as_json=False) as progress,
     ):
         results = list(run_jobs(plan, plan.jobs, executor, progress))
-    for verdict in (result.verdict for result in results):
+    for result in results:
         if given.as_json:
-            sys.stdout.write(verdict.to_line())
+            sys.stdout.write(result.verdict.to_line())
         else:
-            print_case(verdict, check)
+            print_case(result.verdict, check)
+        folder = plan.workspace.replays / result.verdict.implementation / result.verdict.build
+        for name, content in result.replay.items():
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+            terminal.say(
+                f"{_REPLAY_FILES.get(name, 'the Verilog that was simulated')}: {folder / name}"
+            )
     return _exit_status(results)
 
 

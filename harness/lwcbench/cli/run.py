@@ -8,14 +8,14 @@ import typer
 
 from lwcbench.cli.arguments import Arguments
 
-_NOT_FOR_ALL = {"lengths", "replay", "junit", "profile", "resume", "threshold"}
+_NOT_FOR_ALL = {"lengths", "replay", "junit", "profile", "resume", "threshold", "unchecked"}
 
 
 def register(app: typer.Typer) -> None:
     _add(app, run, {"lengths"})
     _add(app, check, {"lengths", "replay", "junit"})
     _add(app, bench, {"lengths", "profile"})
-    _add(app, synth, {"lengths"})
+    _add(app, synth, {"lengths", "unchecked"})
     _add(app, nightly, {"lengths", "resume", "threshold"})
 
 
@@ -51,7 +51,7 @@ def bench(given: Arguments) -> int:
 
 def synth(given: Arguments) -> int:
     """Check, then measure hardware cores."""
-    return _run(given, software=False)
+    return _run(given, software=False, unchecked=given.unchecked)
 
 
 def nightly(given: Arguments) -> int:
@@ -61,7 +61,7 @@ def nightly(given: Arguments) -> int:
     return outcome.nightly(given)
 
 
-def _run(given: Arguments, *, report: bool = False, **stages: bool) -> int:
+def _run(given: Arguments, *, report: bool = False, **stages: Any) -> int:
     from lwcbench.cli import outcome
     from lwcbench.run import Stages
 

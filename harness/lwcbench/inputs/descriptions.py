@@ -18,14 +18,18 @@ from pydantic import (
 from lwcbench.base.errors import UserError
 from lwcbench.base.text import decode_text
 from lwcbench.inputs import hdl
-from lwcbench.inputs.settings import TomlTable, read_toml
+from lwcbench.inputs.settings import TomlTable, read_toml, validate
 
 DESCRIPTION = "design.toml"
 SOURCE_LISTS = ("source_list.txt", "sources_list.txt")
 LONGEST_SEGMENT = 0xFFFF  # a header has 16 bits for the length
 
-# The development package's layout keeps what variants share beside their folders.
-_PLACES_OF_LISTED_FILES = ("", "../", "../LWC/")
+# Where packages keep the files that a list names, from the list's folder.
+_PLACES_OF_LISTED_FILES = (
+    *("", "LWC/", "src_rtl/", "src_rtl/LWC/", "../", "../LWC/"),
+    *(f"{'../' * up}LWC_rtl/" for up in range(4)),
+)
+_FOLDER_VARIABLE = re.compile(r"^\$(?:\(\w+\)|\{\w+\}|\w+)/")  # which the package's makefile sets
 _LIST_COMMENT = re.compile(r"(?:^|\s)(?:#|--|//).*")
 
 
@@ -80,8 +84,8 @@ class _Language(_Loose):
 
 
 class _Sequences(_Loose):
-    encrypt: list[str] = ["npub", "ad", "pt"]
-    decrypt: list[str] = ["npub", "ad", "ct"]
+    encrypt: list[str] | None = None
+    decrypt: list[str] | None = None
 
 
 class _Aead(_Loose):
@@ -117,6 +121,11 @@ class ParameterSet(TomlTable):
     parameters: dict[_Identifier, _Value] = {}
 
 
+class Adapter(TomlTable):
+    core: _Identifier  # the module or entity within the top whose area and frequency count
+    clock: _Identifier = "clk"
+
+
 class Builds(_Loose):
     builds: dict[_BuildName, ParameterSet] = {}
 
@@ -125,6 +134,7 @@ class Description(Builds):
     rtl: _Rtl
     lwc: Lwc = Field(default_factory=Lwc)
     language: _Language = Field(default_factory=_Language)
+    adapter: Adapter | None = None
     dependencies: list[Any] = []
     max_message_bytes: NonNegativeInt | None = None
     max_ad_bytes: NonNegativeInt | None = None
@@ -143,6 +153,14 @@ def read_description(folder: Path, name: str | None) -> dict[str, Any]:
 
 def hdl_files(folder: Path) -> list[str]:
     return sorted(path.name for path in folder.glob("*") if hdl.is_source(path.name))
+
+
+def source_names(file: Path) -> list[str]:
+    """None if the file is damaged, which its own job will say."""
+    try:
+        return validate(Description, read_toml(file), file).rtl.sources
+    except UserError:
+        return []
 
 
 def algorithms(file: Path) -> dict[str, str]:
@@ -176,5 +194,6 @@ def _read_list(file: Path) -> list[str]:
 
 
 def _located(folder: Path, name: str) -> str:
-    candidates = (place + name for place in _PLACES_OF_LISTED_FILES)
+    plain = _FOLDER_VARIABLE.sub("", name)
+    candidates = (place + plain for place in _PLACES_OF_LISTED_FILES)
     return next((path for path in candidates if os.path.lexists(folder / path)), name)

@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from lwcbench.base.errors import BuildError, UnsuitableError, UserError
 from lwcbench.base.vocabulary import (
@@ -16,16 +17,27 @@ from lwcbench.base.vocabulary import (
     Sources,
 )
 from lwcbench.inputs import hdl
-from lwcbench.inputs.descriptions import Builds, Description, Lwc, ParameterSet, read_description
+from lwcbench.inputs.descriptions import (
+    Adapter,
+    Builds,
+    Description,
+    Lwc,
+    ParameterSet,
+    read_description,
+)
 from lwcbench.inputs.file_reader import FileReader
+from lwcbench.inputs.package_vectors import PackageVectors, package_vectors
 from lwcbench.inputs.settings import suggest, validate
 from lwcbench.system.cache import content_key
 
 DEFAULT_BUILD = "default"  # the one build of a core that lists none
 
+USUAL_ORDER = ("npub", "nsec", "ad", "data")
+
 Value = bool | int | str
 
 _DEFAULT_SIZES = Sizes(key=16, nonce=16, expansion=16, digest=32)
+_SIZE_NAMES = ("key", "nonce", "nsec", "tag", "digest")
 _INCLUDE = re.compile(rb'`include\s*"([^"\n\0]+)"')
 _MEMORY_FILE = re.compile(rb'\$readmem[bh]\s*\(\s*"([^"\n\0]+)"')
 
@@ -48,6 +60,10 @@ class Design:
     encrypt_order: tuple[str, ...]  # of "npub", "nsec", "ad", "data" and perhaps "length"
     decrypt_order: tuple[str, ...]
     block_bytes: Mapping[str, int]  # as declared, for "ad", "xt" (message) and "hm" (hash input)
+    is_order_declared: bool = True  # if not, it is to be tried
+    has_api_ports: bool = True
+    adapter: Adapter | None = None
+    notes: tuple[str, ...] = ()  # on what was guessed
 
     @property
     def digest(self) -> str:
@@ -90,24 +106,37 @@ def load_design(
     limits = InputLimits(description.max_message_bytes, description.max_ad_bytes)
     blocks = lwc.block_bits
     blocks = dict.fromkeys(("ad", "xt", "hm"), blocks) if isinstance(blocks, int) else blocks
+    shipped = package_vectors(implementation.folder, _package_of(implementation.folder))
+    sizes, notes = _sizes(lwc, implementation.operation, known, shipped)
+    sequences, has_api_ports = lwc.aead.input_sequence, hdl.has_api_ports(reader.files, top)
+    own_clock = None if has_api_ports else hdl.clock_of(reader.files, top)
     return Design(
         sources=Sources(reader.files, limits=limits),
-        sizes=_sizes(lwc, implementation.operation, known or _DEFAULT_SIZES),
+        sizes=sizes,
         verilog=tuple(filter(hdl.is_verilog, listed)),
         vhdl=tuple(filter(hdl.is_vhdl, listed)),
         is_vhdl_2008=description.language.vhdl.standard not in (87, 93, 1987, 1993),
         top=top,
-        clock=rtl.clock.port or "clk",
+        clock=rtl.clock.port or own_clock or "clk",
         reset=rtl.reset.port or "rst",
         reset_active_high=_is_active_high(rtl.reset.active_high, parameters, reader.files, top),
         parameters=parameters,
         defines=rtl.defines,
         pdi_bits=lwc.ports.pdi.bit_width,
         sdi_bits=lwc.ports.sdi.bit_width,
-        encrypt_order=_order(lwc.aead.input_sequence.encrypt),
-        decrypt_order=_order(lwc.aead.input_sequence.decrypt),
+        encrypt_order=_order(sequences.encrypt, shipped.encrypt_order),
+        decrypt_order=_order(sequences.decrypt, shipped.decrypt_order),
         block_bytes={name.lower(): bits // 8 for name, bits in blocks.items() if bits >= 8},
+        is_order_declared=bool(sequences.encrypt or sequences.decrypt),
+        has_api_ports=has_api_ports,
+        adapter=description.adapter,
+        notes=notes,
     )
+
+
+def _package_of(folder: Path) -> Path:
+    """The folder that holds src_rtl, in the layout of the LWC development package."""
+    return next((each.parent for each in (folder, folder.parent) if each.name == "src_rtl"), folder)
 
 
 def _describe(implementation: Implementation, reader: FileReader, label: str) -> Description:
@@ -182,30 +211,47 @@ def _add_mentioned_files(reader: FileReader) -> None:
                 pending += [name] if name in reader.files else []
 
 
-def _sizes(lwc: Lwc, operation: Operation, known: Sizes) -> Sizes:
-    def size(bits: int | None, otherwise: int) -> int:
-        return bits // 8 if bits else otherwise
-
+def _sizes(
+    lwc: Lwc, operation: Operation, known: Sizes | None, shipped: PackageVectors
+) -> tuple[Sizes, tuple[str, ...]]:
+    """With notes on those that neither its description nor `known` gives."""
+    aead, usual = lwc.aead, known or _DEFAULT_SIZES
+    wanted = {
+        "key": (aead.key_bits, usual.key),
+        "nonce": (aead.npub_bits, usual.nonce),
+        "nsec": (aead.nsec_bits, usual.nsec),
+        "tag": (aead.tag_bits, usual.expansion - usual.nsec),
+    }
     if operation is Operation.HASH:
-        return Sizes(digest=size(lwc.hash.digest_bits, known.digest))
-    nsec = size(lwc.aead.nsec_bits, known.nsec)
-    return Sizes(
-        key=size(lwc.aead.key_bits, known.key),
-        nonce=size(lwc.aead.npub_bits, known.nonce),
-        nsec=nsec,
-        expansion=nsec + size(lwc.aead.tag_bits, known.expansion - known.nsec),
+        wanted = {"digest": (lwc.hash.digest_bits, usual.digest)}
+    sizes, taken, assumed = {}, [], []
+    for name, (bits, otherwise) in wanted.items():
+        sizes[name] = bits // 8 if bits else otherwise
+        if not bits and not known and shipped.sizes.get(name):
+            sizes[name] = shipped.sizes[name]
+            taken.append(f"{name} {sizes[name]}")
+        elif not bits and not known and otherwise:
+            assumed.append(f"{name} {otherwise}")
+    notes = [f"sizes in bytes from its package's vectors: {', '.join(taken)}"] * bool(taken)
+    notes += [f"sizes in bytes that nothing gives, and that were assumed: {', '.join(assumed)}"] * (
+        bool(assumed)
     )
+    key, nonce, nsec, tag, digest = (sizes.get(name, 0) for name in _SIZE_NAMES)
+    return Sizes(key, nonce, nsec, nsec + tag, digest), tuple(notes)
 
 
-def _order(sequence: list[str]) -> tuple[str, ...]:
+def _order(declared: list[str] | None, shipped: tuple[str, ...]) -> tuple[str, ...]:
+    sequence = declared or list(shipped)
     names = sequence[:-1] if sequence[-1:] == ["tag"] else sequence
     order = tuple("data" if name in ("pt", "ct") else name for name in names)
     if "nsec" not in order and "npub" in order:
         after_nonce = order.index("npub") + 1
         order = (*order[:after_nonce], "nsec", *order[after_nonce:])
-    if sorted(name for name in order if name != "length") != ["ad", "data", "npub", "nsec"]:
+    if sorted(name for name in order if name != "length") == sorted(USUAL_ORDER):
+        return order
+    if declared:
         raise UnsuitableError(
             f"its input sequence is {sequence}; only npub, ad, pt or ct, and optionally nsec and "
             "length, in any order and followed by the tag, are supported"
         )
-    return order
+    return USUAL_ORDER

@@ -95,7 +95,7 @@ def _below(path: Path, cache: Cache, passed_over: dict[Path, str]) -> Iterator[I
     tree = top if is_packed else _tree_of(top)
     checkout = None if is_packed else checkout_of(top)
     taken: set[str] = set()
-    for marker in _markers(top, tree.resolve(), (), passed_over):
+    for marker in _without_twins(list(_markers(top, tree.resolve(), (), passed_over)), passed_over):
         folder = marker.parent
         for found in _identify(marker, ceiling, tree, passed_over):
             implementation = _told_apart(found, taken, None, path)
@@ -105,6 +105,24 @@ def _below(path: Path, cache: Cache, passed_over: dict[Path, str]) -> Iterator[I
             start = folder if not is_packed and home and home.parent == tree else given
             locator = _locator(implementation, start)
             yield dataclasses.replace(implementation, locator=locator, checkout=checkout)
+
+
+def _without_twins(markers: list[Path], passed_over: dict[Path, str]) -> list[Path]:
+    """A source list says less of a core than a file above it that takes sources from its folder."""
+    described = {
+        (marker.parent / name).resolve().parent: marker
+        for marker in markers
+        if marker.suffix == ".toml"
+        for name in descriptions.source_names(marker)
+    }
+    kept = []
+    for marker in markers:
+        twin = described.get(marker.parent.resolve()) if marker.name in SOURCE_LISTS else None
+        if twin and marker.parent.is_relative_to(twin.parent):
+            passed_over[marker.parent] = f"{twin.name} describes the core of its {marker.name}"
+        else:
+            kept.append(marker)
+    return kept
 
 
 def _described_by(file: Path, passed_over: dict[Path, str]) -> list[Implementation]:
@@ -230,6 +248,8 @@ def _identify(
     else:
         # A bare folder: its parent may be named for the cipher, and may hold its vectors.
         parent = folder.parent if folder.parent != ceiling else folder
+        if parent.name == _VARIANTS_FOLDER and parent.parent != ceiling:
+            parent = parent.parent
         named = {_ALGORITHMS[kind]: name for kind, name in descriptions.algorithms(marker).items()}
         guessed = {_guess_operation(marker): _text(parent.name or "unnamed")}
         name = _text(own_name[0] if own_name else folder.name)

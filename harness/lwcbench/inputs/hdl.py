@@ -3,7 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from lwcbench.base.errors import BuildError
+from lwcbench.base.errors import BuildError, UnsuitableError
+
+OTHER_PORTS = (
+    "it has ports of its own, not those of the LWC or the CAESAR API. `lwcbench new ID --core "
+    "--wrap DIR` lays out an adapter, and `synth --unchecked` gives area and frequency without one"
+)
 
 _VERILOG = (".v", ".sv", ".vh", ".svh")
 _VHDL = (".vhd", ".vhdl")
@@ -14,6 +19,12 @@ _VHDL_COMMENT = re.compile(r"--[^\n]*|/\*.*?\*/", re.DOTALL)
 _MODULE = re.compile(r"\bmodule\s+(\w+)(.*?)(?:\bendmodule\b|\Z)", re.DOTALL | re.ASCII)
 _ENTITY = re.compile(r"\bentity\s+(\w+)\s+is\b(.*?)\bend\b", re.DOTALL | re.IGNORECASE | re.ASCII)
 _DATA_INPUT = re.compile(r"\binput\b[^;]*\bpdi_data\b|\bpdi_data\b[\w\s,]*:\s*in\b", re.IGNORECASE)
+_INPUT = re.compile(r"\binput\b|:\s*in\b", re.IGNORECASE)
+_INSTANCE = (
+    r"(?<!module )\b{0}\s*(?:#|\s(?!is\b)\w+\s*\()|:\s*(?:entity\s+\w+\.|component\s+)?{0}\b"
+)
+_CLOCK = re.compile(r"\b(?:\w+_)?(?:a?clk|clock)(?:_?i|_in)?\b", re.IGNORECASE)
+_WORD = re.compile(r"\w+")
 _RESET_SWITCH = r"\b(?:G_)?ASYNC_RSTN\s*:\s*boolean\s*:=\s*(true|false)\b"
 
 
@@ -59,7 +70,42 @@ def find_top(files: Mapping[str, bytes], declared: str | None) -> str:
             f"{' and '.join(with_ports)} could each be the top module; "
             "name one as rtl.top in a design.toml"
         )
-    raise BuildError("no module or entity is called LWC or AEAD, or has the ports of their APIs")
+    roots = outermost(files)
+    if len(roots) != 1:
+        raise UnsuitableError(f"{OTHER_PORTS}, once a design.toml names its rtl.top")
+    return roots[0]
+
+
+def outermost(files: Mapping[str, bytes]) -> list[str]:
+    """The modules and entities with inputs that no other file with such a one mentions."""
+    own = {name: units({name: content}) for name, content in files.items()}
+    designs = {name for name in files if any(map(_INPUT.search, own[name].values()))}
+    texts = "\n".join(text for name, text in _without_comments(files) if name in designs)
+    return [
+        unit
+        for name in sorted(designs)
+        for unit in own[name]
+        if not re.search(_INSTANCE.format(unit), texts, re.IGNORECASE)
+    ]
+
+
+def words_of(name: str, content: bytes) -> set[str]:
+    """Of one file, outside its comments, in lower case."""
+    return {
+        w.lower() for _, text in _without_comments({name: content}) for w in _WORD.findall(text)
+    }
+
+
+def has_api_ports(files: Mapping[str, bytes], top: str) -> bool:
+    """True too if there is no telling, as when its ports come from a macro."""
+    declaration = units(files).get(top, "")
+    return not _INPUT.search(declaration) or bool(re.search("(?i)pdi_data|`", declaration))
+
+
+def clock_of(files: Mapping[str, bytes], top: str) -> str | None:
+    """The first name in its declaration that a clock would have."""
+    found = _CLOCK.search(units(files).get(top, ""))
+    return found[0] if found else None
 
 
 def asks_for_low_reset(files: Mapping[str, bytes], top: str) -> bool:

@@ -34,6 +34,7 @@ _METRICS = {
     "gate_equivalents": ("Area", "GE"),
     "fmax_mhz": ("Frequency", "MHz"),
     "power_mw": ("Power", "mW"),
+    "energy_pj": ("Energy", "pJ"),
 }
 _ORDER = {name: n for n, name in enumerate(("", *get_args(FunctionName), *get_args(Metric)))}
 

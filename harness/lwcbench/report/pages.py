@@ -126,7 +126,7 @@ class Pages:
 
 
 def _accuracy() -> Markup:
-    """The manual's pages on the cycle models. Their links to other pages would lead nowhere here."""
+    """The manual's pages on the cycle models. Their links to other pages would lead nowhere."""
     if not all(page.is_file() for page in _ACCURACY_SOURCES):
         return Markup()
     parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")

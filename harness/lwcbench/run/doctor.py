@@ -9,7 +9,7 @@ from lwcbench.base.workspace import Workspace
 from lwcbench.building.rtl.ghdl import find_ghdl
 from lwcbench.inputs.platforms import load_platforms
 from lwcbench.inputs.settings import load_settings
-from lwcbench.measure.synthesis.vivado.batch import vivado_folders
+from lwcbench.measure.synthesis.vivado.surroundings import vivado_folders
 from lwcbench.system import process, sandbox, tools
 from lwcbench.system.scratch import scratch_folder
 

@@ -66,8 +66,10 @@ def make_plan(workspace: Workspace, asked: Selection, stages: Stages) -> Plan:
         selection.lengths or DEFAULT_LENGTHS,
         stages.measure,
         (selection.lengths or DEFAULT_LENGTHS[-1:]) if stages.profile else (),
-        stages.fresh,
+        fresh=bool(stages.replayed),
         depth=selection.depth or Depth.STANDARD,
+        replayed=stages.replayed,
+        unchecked=stages.unchecked,
     )
     chosen = choose_platforms(platforms, selection, stages, named=bool(asked.platforms))
     compilers = compiler_lines(platforms.values())

@@ -16,7 +16,7 @@ from lwcbench.inputs.discovery import checkout_of
 from lwcbench.inputs.manifest import MANIFEST
 from lwcbench.inputs.vectors.catalogue import all_digests, digests_for
 from lwcbench.operations import APIS
-from lwcbench.run import wrapping
+from lwcbench.run import adapting, wrapping
 from lwcbench.run.export import write_new_folder
 
 _SKELETONS = Path(__file__).with_name("skeletons")
@@ -34,9 +34,9 @@ class Skeleton(NamedTuple):
     wrapped: wrapping.Draft | None = None
 
 
-def reaches(root: Path, library: Path) -> bool:
-    """Whether a manifest in the tree `root` may name the library's files."""
-    tops = (root, checkout_of(root.absolute()))
+def reaches(root: Path, library: Path, *, is_core: bool) -> bool:
+    """Whether a manifest or a design.toml in the tree `root` may name the library's files."""
+    tops = (root, None if is_core else checkout_of(root.absolute()))
     return any(top and library.resolve().is_relative_to(top.resolve()) for top in tops)
 
 
@@ -54,10 +54,11 @@ def lay_out(identifier: str, root: Path, *, is_core: bool, library: Path | None 
     sizes = known[0].sizes if known else _USUAL_SIZES
     values: dict[str, object] = {"primitive": primitive, **vars(sizes)}
     values["lwc"] = _lwc_table(operation, primitive, sizes)
-    wrapped = wrapping.draft(library, folder) if library else None
-    templates = {
-        path.name: path for path in (_SKELETONS / ("core" if is_core else operation)).iterdir()
-    }
+    wrapped = wrapping.draft(library, folder) if library and not is_core else None
+    kind = "core" if is_core else operation.value
+    if library and is_core:
+        kind, values = "adapter", values | adapting.wrapped_core(library).values(folder)
+    templates = {path.name: path for path in (_SKELETONS / kind).iterdir()}
     if wrapped and wrapped.language in _ADAPTERS:
         (adapter,) = (_SKELETONS / wrapped.language).glob(f"{operation}.*")
         templates = {"api.h": templates["api.h"], _ADAPTERS[wrapped.language]: adapter}
@@ -92,8 +93,8 @@ def _steps(skeleton: Skeleton) -> Iterator[str]:
         yield f"Set the sizes in {sizes}{f', as in {_typed(reference)}' if reference else ''}."
     if is_core:
         yield (
-            "Fill in the parts marked TODO in lwc.v, and list further sources in design.toml. "
-            f"See {BUNDLED_DOCS / 'hardware.md'}"
+            f"Fill in the parts marked TODO in {next(folder.glob('*.v')).name}, and list further "
+            f"sources in design.toml. See {BUNDLED_DOCS / 'hardware.md'}"
         )
     elif wrapped and wrapped.language in _ADAPTERS:
         yield f"In {_ADAPTERS[wrapped.language]}, call the library at each TODO."

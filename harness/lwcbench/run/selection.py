@@ -41,7 +41,8 @@ class Stages:
     cores: bool = True
     measure: bool = True
     profile: bool = False
-    fresh: bool = False
+    replayed: str = ""
+    unchecked: bool = False
     ignores_damaged_vectors: bool = False
 
 

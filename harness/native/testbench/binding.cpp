@@ -1,6 +1,7 @@
 /*
  * Compiled with each model, given WORD_BYTES, KEY_WORD_BYTES, RESET_LEVEL, and for each port that
- * the core has a macro such as PDI_DATA with the core's own spelling of it.
+ * the core has a macro such as PDI_DATA with the core's own spelling of it. With TRACED, the
+ * model can write the file "waveform".
  */
 #include "Vdut.h"
 #include "core.h"
@@ -25,6 +26,19 @@ template <typename Port> void sample(Word &word, const Port &port) {
     memcpy(word.data(), &port, sizeof port);
 }
 
+#ifdef TRACED
+VerilatedVcdC *waveform;
+#endif
+
+void evaluate() {
+    model->eval();
+#ifdef TRACED
+    static uint64_t time;
+    if (waveform)
+        waveform->dump(5 * time++);
+#endif
+}
+
 } // namespace
 
 #ifdef DO_LAST
@@ -38,6 +52,7 @@ void core_power_up(uint32_t start) {
     if (!context) {
         context = new VerilatedContext;
         context->threads(1);
+        context->traceEverOn(true);
     }
     context->randReset(start <= 2 ? start - 1 : 2);
     context->randSeed(start);
@@ -57,7 +72,7 @@ CoreOutputs core_cycle(const CoreInputs &inputs) {
     drive(model->FDI_DATA, inputs.fdi_data);
     model->FDO_READY = inputs.fdo_ready;
 #endif
-    model->eval();
+    evaluate();
 
     CoreOutputs outputs = {};
     outputs.pdi_ready = model->PDI_READY;
@@ -74,7 +89,22 @@ CoreOutputs core_cycle(const CoreInputs &inputs) {
 #endif
 
     model->CLOCK = 1;
-    model->eval();
+    evaluate();
     outputs.finished = context->gotFinish();
     return outputs;
+}
+
+void core_record() {
+#ifdef TRACED
+    waveform = new VerilatedVcdC;
+    model->trace(waveform, 99);
+    waveform->open("waveform");
+    atexit(core_flush);
+#endif
+}
+
+void core_flush() {
+#ifdef TRACED
+    waveform->flush();
+#endif
 }

@@ -1,4 +1,5 @@
-/* A core as the testbench sees it. binding.cpp provides this for each Verilated model. */
+/* A core as the testbench sees it. binding.cpp provides this for each Verilated model, and
+ * gates.cpp for a netlist. */
 #ifndef CORE_H
 #define CORE_H
 
@@ -33,5 +34,11 @@ void core_power_up(uint32_t start);
 
 /* One clock cycle. Returns the outputs as they stood, settled, just before the rising edge. */
 CoreOutputs core_cycle(const CoreInputs &inputs);
+
+/* From now on it keeps a waveform or counts changes, if it can. No power-up follows. */
+void core_record();
+
+/* Writes that out. An operation has just ended. */
+void core_flush();
 
 #endif

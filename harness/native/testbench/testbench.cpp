@@ -1,12 +1,15 @@
 /*
  * Plays words to a core's PDI and SDI ports and records what comes from DO. It knows the handshake
- * and where an operation ends, and judges nothing; lwcbench/targets/core/target.py is the other
+ * and where an operation ends, and judges nothing; lwcbench/targets/core/playing.py is the other
  * end.
  *
- *     simulator OPERATIONS RESULTS IDLE_LIMIT STALLS
+ *     simulator OPERATIONS RESULTS IDLE_LIMIT STALLS [FIRST LAST]
  *
  * OPERATIONS holds an OperationHead, PDI bytes and SDI bytes for each operation. RESULTS gets a
  * ResultHead and DO bytes for each, up to the first that does not end well.
+ *
+ * The operations FIRST to LAST are recorded, and end the run. The file "transcript" gets a line for
+ * each of their cycles: the operation, reset, and then valid, ready and data of PDI, SDI and DO.
  */
 #include "core.h"
 
@@ -22,6 +25,7 @@ using Bytes = std::vector<uint8_t>;
 
 struct OperationHead {
     uint32_t power_up; /* 0 to go on with the same core, else what core_power_up takes */
+    uint32_t stall_seed;
     uint32_t pdi_bytes, sdi_bytes, most_output_bytes;
 };
 
@@ -48,14 +52,21 @@ const unsigned HEADER_BYTES = 4;
 
 unsigned idle_limit;
 bool stalls;
+long operation_number, first_recorded = -1, last_recorded = -1;
+FILE *transcript;
 
-/* Marsaglia's xorshift64, from a fixed seed so that a failure repeats. */
+uint64_t random_state = 1;
+
+void seed_stalls(uint32_t seed) {
+    random_state = (seed + uint64_t{1}) * 0x9E3779B97F4A7C15;
+}
+
+/* Marsaglia's xorshift64. */
 uint32_t random_bits() {
-    static uint64_t state = 0x9E3779B97F4A7C15;
-    state ^= state << 13;
-    state ^= state >> 7;
-    state ^= state << 17;
-    return state >> 32;
+    random_state ^= random_state << 13;
+    random_state ^= random_state >> 7;
+    random_state ^= random_state << 17;
+    return random_state >> 32;
 }
 
 /* When one port holds back. Each operation draws new rates, so that any port can be the slowest. */
@@ -176,13 +187,30 @@ void append_word(Bytes &output, const Word &word) {
     output.insert(output.end(), word.rend() - core_shape.word_bytes, word.rend());
 }
 
-void power_up(uint32_t start) {
-    core_power_up(start);
+void transcribe(bool valid, bool ready, const Word &word, unsigned bytes) {
+    fprintf(transcript, " %d %d ", valid, ready);
+    while (bytes--)
+        fprintf(transcript, "%02X", word[bytes]);
+}
+
+CoreOutputs cycle(const CoreInputs &inputs) {
+    const CoreOutputs outputs = core_cycle(inputs);
+    if (transcript) {
+        fprintf(transcript, "%ld %d", operation_number, inputs.reset);
+        transcribe(inputs.pdi_valid, outputs.pdi_ready, inputs.pdi_data, core_shape.word_bytes);
+        transcribe(inputs.sdi_valid, outputs.sdi_ready, inputs.sdi_data, core_shape.key_word_bytes);
+        transcribe(outputs.do_valid, inputs.do_ready, outputs.do_data, core_shape.word_bytes);
+        fputc('\n', transcript);
+    }
+    return outputs;
+}
+
+void reset() {
     fifo = Fifo();
     CoreInputs inputs = {};
     inputs.reset = true;
     for (unsigned i = 0; i < RESET_CYCLES; i++)
-        core_cycle(inputs);
+        cycle(inputs);
 }
 
 /* False, with the word in `output`, if the core offers one meanwhile. */
@@ -191,7 +219,7 @@ bool stays_quiet(unsigned cycles, Bytes &output) {
     inputs.do_ready = true;
     for (unsigned i = 0; i < cycles; i++) {
         fifo.drive(inputs);
-        CoreOutputs outputs = core_cycle(inputs);
+        CoreOutputs outputs = cycle(inputs);
         fifo.clock(inputs, outputs);
         if (outputs.do_valid) {
             output.clear();
@@ -214,7 +242,7 @@ Ending exchange(Sender &pdi, Sender &sdi, size_t most_output, Bytes &output, uin
         sdi.drive(inputs.sdi_valid, inputs.sdi_data);
         fifo.drive(inputs);
         inputs.do_ready = !has_status && !output_pauses.now();
-        CoreOutputs outputs = core_cycle(inputs);
+        CoreOutputs outputs = cycle(inputs);
         cycles += !has_status;
 
         bool moved = pdi.clock(outputs.pdi_ready);
@@ -239,11 +267,19 @@ Ending exchange(Sender &pdi, Sender &sdi, size_t most_output, Bytes &output, uin
 ResultHead play(const OperationHead &head, Sender &pdi, Sender &sdi, Bytes &output) {
     ResultHead result = {};
     if (head.power_up)
-        power_up(head.power_up);
+        core_power_up(head.power_up);
+    if (operation_number == first_recorded) {
+        transcript = fopen("transcript", "w");
+        core_record();
+    }
+    if (head.power_up)
+        reset();
     if (head.power_up && !stays_quiet(CYCLES_AFTER_RESET, output))
         result.ending = UNASKED_OUTPUT;
     else
         result.ending = exchange(pdi, sdi, head.most_output_bytes, output, result.cycles);
+    if (transcript)
+        core_flush();
     if (result.ending == DONE && !stalls && !stays_quiet(CYCLES_BETWEEN_OPERATIONS, output))
         result.ending = UNASKED_OUTPUT;
     result.unread_pdi_words = pdi.unread_words();
@@ -269,8 +305,8 @@ bool read_operation(FILE *file, Operation &operation) {
 } // namespace
 
 int main(int argc, char **argv) {
-    if (argc != 5) {
-        fputs("usage: simulator OPERATIONS RESULTS IDLE_LIMIT STALLS\n", stderr);
+    if (argc != 5 && argc != 7) {
+        fputs("usage: simulator OPERATIONS RESULTS IDLE_LIMIT STALLS [FIRST LAST]\n", stderr);
         return EXIT_FAILURE;
     }
     FILE *operations = fopen(argv[1], "rb"), *results = fopen(argv[2], "wb");
@@ -280,6 +316,10 @@ int main(int argc, char **argv) {
     }
     idle_limit = atoi(argv[3]);
     stalls = atoi(argv[4]);
+    if (argc == 7) {
+        first_recorded = atol(argv[5]);
+        last_recorded = atol(argv[6]);
+    }
 
     Sender pdi(core_shape.word_bytes), sdi(core_shape.key_word_bytes);
     Operation next;
@@ -289,6 +329,7 @@ int main(int argc, char **argv) {
         has_next = read_operation(operations, next);
         /* Under stalls, as behind a FIFO, the next operation's input does not await the status. */
         const Operation ahead = stalls && !next.head.power_up ? next : Operation();
+        seed_stalls(current.head.stall_seed);
         pdi.begin(current.pdi, ahead.pdi);
         sdi.begin(current.sdi, ahead.sdi);
         Bytes output;
@@ -298,7 +339,7 @@ int main(int argc, char **argv) {
             fwrite(output.data(), output.size(), 1, results);
         /* The harness takes the file's growth as the sign of progress. */
         fflush(results);
-        if (result.ending != DONE)
+        if (result.ending != DONE || operation_number++ == last_recorded)
             break;
     }
     return EXIT_SUCCESS;

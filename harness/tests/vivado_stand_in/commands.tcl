@@ -53,10 +53,35 @@ proc is_named {before name} {
 
 proc do_get_ports {options} {
     set name [lindex [dict get $options words] 0]
-    if {[is_named "" $name]} {
+    if {$name eq "*" || [is_named "" $name]} {
         return $name
     }
     say "WARNING: \[Vivado 12-584\] No ports matched '$name'."
+}
+
+proc do_get_clocks {options} { lindex [dict get $options words] 0 }
+proc do_all_outputs {options} { return outputs }
+
+proc do_set_property {options} {
+    lassign [dict get $options words] name value
+    if {$name ne "HD.CLK_SRC" || ![regexp {^BUFG\w+_X\d+Y\d+$} $value]} {
+        error "\[Common 17-69\] Command failed: invalid value '$value' for $name"
+    }
+}
+
+proc do_set_max_delay {options} {
+    if {[dict exists $options -datapath_only] && ![dict exists $options -from]} {
+        error "\[Constraints 18-540\] set_max_delay -datapath_only requires -from"
+    }
+}
+
+proc do_read_saif {options} {
+    set text [contents [lindex [dict get $options words] 0]]
+    regsub -all {\\.} $text {} plain
+    if {[regexp -all {\(} $plain] != [regexp -all {\)} $plain] || ![regexp {\(DURATION \d+\)} $text]} {
+        error "\[Power 33-52\] Could not read input saif file"
+    }
+    say "INFO: \[Power 33-26\] Design nets matched = [regexp -all {\(TC } $text]"
 }
 
 proc do_create_clock {options} {
@@ -93,10 +118,18 @@ proc do_synth_design {options} {
     }
 }
 
-proc do_opt_design {options} { step Synthesized Optimized }
+set placed {"Fully Placed" "Physopt postPlace"}
+
+# After placing, these leave the design placed, or routed.
+proc do_opt_design {options} {
+    if {$::design(state) ni $::placed} { step {Synthesized Optimized} Optimized }
+}
+proc do_power_opt_design {options} { do_opt_design $options }
 proc do_place_design {options} { step {Synthesized Optimized} "Fully Placed" }
-proc do_phys_opt_design {options} { step {"Fully Placed"} "Physopt postPlace" }
-proc do_route_design {options} { step {"Fully Placed" "Physopt postPlace"} Routed }
+proc do_phys_opt_design {options} {
+    if {$::design(state) ne "Routed"} { step $::placed "Physopt postPlace" }
+}
+proc do_route_design {options} { step $::placed Routed }
 
 proc write_report {options body} {
     if {$::design(state) eq ""} {

@@ -13,6 +13,15 @@ set syntax {
         regexp nocase filter= of_objects= match_style= scoped_to_current_instance no_traverse
         prop_thru_buffers
     }}
+    get_clocks {words 1 options {regexp nocase filter= of_objects= include_generated_clocks}}
+    all_outputs {words 0 options {}}
+    set_property {words 3 options {dict=}}
+    set_max_delay {words 1 options {
+        rise fall reset_path from= rise_from= fall_from= to= rise_to= fall_to= through=
+        rise_through= fall_through= datapath_only
+    }}
+    read_saif {words 1 options {strip_path= no_strip out_file=}}
+    power_opt_design {words 0 options {}}
     synth_design {words 0 options {
         name= part= constrset= top= include_dirs= generic= verilog_define= flatten_hierarchy=
         gated_clock_conversion= directive= rtl bufg= no_lc shreg_min_size= mode= fsm_extraction=

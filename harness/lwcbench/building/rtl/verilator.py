@@ -9,6 +9,7 @@ from lwcbench.building.rtl.vhdl import CONVERTED_FILE
 from lwcbench.system import process
 from lwcbench.system.scratch import scratch_folder
 
+_MISSING = re.compile("Cannot find (?:file containing module|include file)")
 _ERROR = re.compile(r"^%Error[\w-]*: (.*)", re.MULTILINE)
 
 
@@ -28,4 +29,6 @@ def refusal(output: str, log: str) -> JobError:
     reason = found[1].removeprefix("./")
     if reason.startswith(CONVERTED_FILE):
         return UnsuitableError(f"Verilator cannot read what GHDL made of its VHDL: {reason}", log)
-    return BuildError(reason, log)
+    if _MISSING.search(reason):
+        return BuildError(reason, log)
+    return UnsuitableError(f"Verilator cannot read {reason}", log)

@@ -27,6 +27,7 @@ _PIECE = re.compile(
 _TRANSLATE = re.compile(r"(?:synopsys|synthesis|pragma)\s+translate_(on|off)\b")
 _KEPT_COMMENT = re.compile(
     r"verilator\s+lint_\w+(?:\s+\w+)?|(?:synopsys|synthesis)(?:\s+(?:full|parallel)_case)+"
+    r"|[\w./-]+\.(?i:vhdl?):\d+:\d+$"  # GHDL's, on where a statement comes from
 )
 _SENSITIVITY_LIST = re.compile(
     r"(\balways\s*@\s*)\((?![^()]*\b(?:pos|neg)?edge\b)([^()]*)\)", re.ASCII
@@ -38,11 +39,21 @@ class Verilog:
     design: Design
     text: bytes
     notes: tuple[str, ...] = ()  # on how the text came about
+    latches: tuple[str, ...] = ()  # those that are known already
 
     @property
     def digest(self) -> str:
         """For cache keys: text, parameters and `$readmem` tables."""
         return content_key(self.design.digest, self.text)
+
+    @property
+    def text_without_vhdl(self) -> bytes:
+        return self.text.partition(f'`line 1 "{vhdl.CONVERTED_FILE}"'.encode())[0]
+
+    @property
+    def measured_clock(self) -> str:
+        """Of the module whose area and frequency count."""
+        return (self.design.adapter or self.design).clock
 
     @property
     def is_systemverilog(self) -> bool:
@@ -74,13 +85,17 @@ def preprocess(design: Design, cache: Cache) -> Verilog:
     if stored is None:
         stored = json.dumps(_one_text(design)).encode()
         cache.save("verilog", key, stored)
-    text, notes = json.loads(stored)
+    text, notes, latches = json.loads(stored)
     design = replace(design, clock=_port_spelling(text, design.top, design.clock))
-    return Verilog(design, text.encode("latin-1"), tuple(notes))
+    if adapter := design.adapter:
+        core = _module_spelling(text, adapter.core)
+        spelling = {"core": core, "clock": _port_spelling(text, core, adapter.clock)}
+        design = replace(design, adapter=adapter.model_copy(update=spelling))
+    return Verilog(design, text.encode("latin-1"), tuple(notes), tuple(latches))
 
 
 def synthesizable_part(text: str) -> str:
-    """Drops `translate_off` regions, and all comments but lint and case hints. Lines stay put."""
+    """Drops `translate_off` regions, and all comments but hints and places. Lines stay put."""
     kept, is_on = [], True
     for piece in _PIECE.finditer(text):
         line_ends = "\n" * piece[0].count("\n")
@@ -115,14 +130,19 @@ def _sensitive_to_all(text: str) -> str:
     return _SENSITIVITY_LIST.sub(lambda found: f"{found[1]}* " + "\n" * found[2].count("\n"), text)
 
 
-def _one_text(design: Design) -> tuple[str, list[str]]:
+def _one_text(design: Design) -> tuple[str, list[str], list[str]]:
     expanded = _expand(design).decode("latin-1") if design.verilog else ""
     text = _sensitive_to_all(synthesizable_part(expanded))
     if not design.vhdl:
-        return text, []
-    converted, notes = vhdl.convert(design, text)
+        return text, [], []
+    converted, notes, latches = vhdl.convert(design, text)
     # The Verilog's own setting may have been none, which GHDL's text does not expect.
-    return f"{text}\n`default_nettype wire\n{synthesizable_part(converted)}", notes
+    return f"{text}\n`default_nettype wire\n{synthesizable_part(converted)}", notes, latches
+
+
+def _module_spelling(text: str, name: str) -> str:
+    spellings = re.findall(rf"\bmodule\s+({name})\b", text, re.IGNORECASE)
+    return spellings[0] if spellings and name not in spellings else name
 
 
 def _port_spelling(text: str, top: str, port: str) -> str:

@@ -1,6 +1,7 @@
 """Converts the VHDL of a design to Verilog, with GHDL."""
 
 import dataclasses
+import itertools
 import re
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -24,6 +25,10 @@ _ERROR = re.compile(
     r"^(?:\./(.+?:\d+:\d+:)|/.*ghdl[\w-]*:)(?:error|\(assert (?:error|failure)\)): ?(.*)",
     re.MULTILINE,
 )
+_LATCH = re.compile(r"^\./(.+?:\d+):\d+:error: latch infered for net \"?([^\s\"]+)", re.MULTILINE)
+_BUG = "GHDL Bug occurred"
+_NO_MEMORIES = "-dm"
+_MOST_ATTEMPTS = 40
 _UNBOUND = re.compile(r'warning: instance "[^"]*" of component "(\w+)" is not bound')
 _MODULE = re.compile(r"^module (\S+).*?^endmodule\n", re.DOTALL | re.MULTILINE)
 
@@ -31,6 +36,11 @@ _MODULE = re.compile(r"^module (\S+).*?^endmodule\n", re.DOTALL | re.MULTILINE)
 class Conversion(NamedTuple):
     text: str
     notes: list[str]
+    latches: list[str]  # those that GHDL has named
+
+
+class _RefusedError(Exception):
+    """With GHDL's output, and the log."""
 
 
 def convert(design: Design, verilog: str) -> Conversion:
@@ -42,13 +52,14 @@ def convert(design: Design, verilog: str) -> Conversion:
         wanted = {entity: {} for entity in hdl.units(files) if _is_instantiated(entity, verilog)}
     modules: dict[str, str] = {}
     notes = [f"its VHDL was converted to Verilog by {find_ghdl().version}"]
+    latches: list[str] = []
     for entity, generics in wanted.items():
-        text, changed = _convert_entity(design, entity, generics, verilog)
+        text, own_notes, own_latches = _convert_entity(design, entity, generics, verilog)
+        notes, latches = list(dict.fromkeys(notes + own_notes)), latches + own_latches
         # Two entities may use the same third, which must then be written once.
         modules |= {module[1]: module[0] for module in _MODULE.finditer(text)}
-        if changed:
-            notes[1:] = [f"lines that GHDL refuses were respelt in {', '.join(changed)}"]
-    return Conversion(f'`line 1 "{CONVERTED_FILE}" 0\n{"".join(modules.values())}', notes)
+    text = f'`line 1 "{CONVERTED_FILE}" 0\n{"".join(modules.values())}'
+    return Conversion(text, notes, latches)
 
 
 def _is_instantiated(entity: str, verilog: str) -> bool:
@@ -62,23 +73,47 @@ def _is_instantiated(entity: str, verilog: str) -> bool:
 
 def _convert_entity(
     design: Design, entity: str, generics: Mapping[str, Value], verilog: str
-) -> tuple[str, list[str]]:
-    """The Verilog, and the files that were respelt because GHDL refuses them as they are."""
-    texts = {name: vhdl_mending.respelt(design.sources.files[name]) for name in design.vhdl}
-    changed = {name: text for name, text in texts.items() if text != design.sources.files[name]}
-    respelt = dataclasses.replace(design.sources, files={**design.sources.files, **changed})
-    standards = ("08", "93c") if design.is_vhdl_2008 else ("93c", "08")
-    errors = []
-    for standard in standards:
-        for sources in (design.sources, *([respelt] if changed else [])):
-            options = [f"--std={standard}", *(f"-g{name}={v}" for name, v in generics.items())]
-            arguments = [*options, *(f"./{name}" for name in design.vhdl), "-e", entity]
-            try:
-                return _run(sources, arguments, verilog), list(changed) * (sources is respelt)
-            except BuildError as error:
-                errors.append(error)
-    # The last attempt in the design's own standard says the most.
-    raise errors[len(errors) // len(standards) - 1]
+) -> Conversion:
+    refusals = []
+    for standard in ("08", "93c") if design.is_vhdl_2008 else ("93c", "08"):
+        options = [f"--std={standard}", *(f"-g{name}={v}" for name, v in generics.items())]
+        try:
+            return _with_remedies(design, options, entity, verilog)
+        except _RefusedError as refused:
+            refusals.append(refused)
+    # The design's own standard says the most.
+    raise _explained(*refusals[0].args)
+
+
+def _with_remedies(design: Design, options: list[str], entity: str, verilog: str) -> Conversion:
+    """Each remedy is tried only when GHDL's refusal calls for it."""
+    original = files = {name: design.sources.files[name] for name in design.vhdl}
+    latches: list[str] = []
+    for attempt in itertools.count(1):
+        sources = dataclasses.replace(design.sources, files={**design.sources.files, **files})
+        arguments = [*options, *(f"./{name}" for name in design.vhdl), "-e", entity]
+        try:
+            text = _run(sources, arguments, verilog)
+            break
+        except _RefusedError as refused:
+            output = refused.args[0]
+            if not latches and (found := _LATCH.findall(output)):
+                latches = [f"{name} ({place})" for place, name in found]
+                options = [*options, "--latches"]
+            elif (
+                attempt < _MOST_ATTEMPTS
+                and (mended := vhdl_mending.respelt(files, output)) != files
+            ):
+                files = mended
+            elif _BUG in output and not _ERROR.search(output) and _NO_MEMORIES not in options:
+                options = [*options, _NO_MEMORIES]
+            else:
+                raise
+    changed = ", ".join(name for name in files if files[name] != original[name])
+    notes = [f"lines that GHDL refuses were respelt in {changed}"] * bool(changed)
+    if _NO_MEMORIES in options:
+        notes.append("GHDL cannot write its memories, so they were converted as plain logic")
+    return Conversion(text, notes, latches)
 
 
 def _run(sources: Sources, arguments: list[str], verilog: str) -> str:
@@ -87,19 +122,15 @@ def _run(sources: Sources, arguments: list[str], verilog: str) -> str:
         result = root / CONVERTED_FILE
         outcome = log.run([program, *_FLAGS, *arguments], sources.write(root), root, output=result)
         if not outcome.ok:
-            raise _refusal(outcome.output, str(log))
+            raise _RefusedError(outcome.output, str(log))
         for component in _UNBOUND.findall(outcome.output):
             if not re.search(rf"\bmodule\s+{component}\b", verilog, re.IGNORECASE):
                 raise BuildError(f"no source holds an entity or module {component}", str(log))
         return vhdl_mending.mended(result.read_text("latin-1"))
 
 
-def _refusal(output: str, log: str) -> JobError:
-    found = _ERROR.search(output)
-    if not found or "GHDL Bug occurred" in output:
+def _explained(output: str, log: str) -> JobError:
+    """Vendors' tools take much that GHDL does not, so no refusal is held against the core."""
+    if not (found := _ERROR.search(output)):
         return MachineError("GHDL broke down on its VHDL, which is no fault of the core", log)
-    place, message = found[1] or "", found[2].removesuffix(" (use --latches)")
-    if message.startswith("latch infered for net "):
-        return BuildError(f"a latch is inferred for {message.split()[-1]} ({place[:-1]})", log)
-    error = UnsuitableError if re.match("unhandled|unsupported", message) else BuildError
-    return error(f"GHDL: {place} {message}" if place else f"GHDL: {message}", log)
+    return UnsuitableError(f"GHDL cannot read {found[1] or 'its VHDL:'} {found[2]}", log)

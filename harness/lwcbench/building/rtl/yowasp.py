@@ -45,7 +45,7 @@ def _machine_code(tool: str) -> Path:
 
     tools.require([tool])
     cpu = (platform.machine(), tools.processor().get("flags"))
-    key = content_key(tools.version(tool), metadata.version("wasmtime"), cpu)
+    key = content_key(tool, tools.version(tool), metadata.version("wasmtime"), cpu)
     return tool_cache().folder("yowasp", key, compile_into)
 
 

@@ -14,6 +14,7 @@ _EVIDENCE = {
     "nist": Evidence.OFFICIAL,
     "designers": Evidence.OFFICIAL,
     "computed": Evidence.OUR_REF,  # these rows are what pins a ref of ours that has no official KAT
+    "supercop": Evidence.CHECKSUM,  # from code that gives SUPERCOP's checksums
     "third-party": Evidence.SUBMITTED,
 }
 

@@ -17,6 +17,11 @@ _MET = "All user specified timing constraints are met."
 _MISSED = "Timing constraints are not met."
 _UNCONSTRAINED = "There are no user specified timing constraints."
 _UNCLOCKED = re.compile(r"There (?:are|is) [1-9]\d* register/latch pins? with no clock")
+_SETUP_PATH = re.compile(
+    r"^Slack[^:\n]*: +(-?[\d.]+)ns +\(required time - arrival time\)\s+"
+    r"Source: +(\S+).*\n(?: +\(.*\n)? +Destination: +(\S+)",
+    re.MULTILINE,
+)
 
 
 class Clock(NamedTuple):
@@ -40,6 +45,7 @@ class TimingSummary:
     met: bool  # set-up, hold and pulse width
     has_unclocked_registers: bool
     is_final: bool
+    critical_path: str = ""  # from one register to another, as Vivado names them after the source
 
     @classmethod
     def read(cls, text: str) -> "TimingSummary":
@@ -60,6 +66,7 @@ class TimingSummary:
             met=_MET in summary and clock is not None and min(slack or 0, hold or 0) >= 0,
             has_unclocked_registers=bool(_UNCLOCKED.search(text)),
             is_final=read_header(text).is_routed,
+            critical_path=_critical_path(text),
         )
 
     def figures(self) -> list[Figure]:
@@ -74,6 +81,12 @@ class TimingSummary:
                 met=self.met,
             )
         ]
+
+
+def _critical_path(text: str) -> str:
+    paths = _SETUP_PATH.findall(text)
+    _, *pins = min(paths, key=lambda path: float(path[0]), default=("",))
+    return " -> ".join(re.sub(r"_reg(?=\[|/)|/[A-Z]+$", "", pin) for pin in pins)
 
 
 def _slack(row: dict[str, str], heading: str) -> float | None:

@@ -6,15 +6,18 @@ from lwcbench.inputs.design import Design
 from lwcbench.inputs.platforms import Platform
 from lwcbench.inputs.settings import suggest
 from lwcbench.measure.points import Measured
-from lwcbench.measure.synthesis import asic, ecp5, vivado, xilinx
+from lwcbench.measure.synthesis import asic, ecp5, ice40, vivado, xilinx
 from lwcbench.measure.synthesis.backend import Backend
+from lwcbench.measure.synthesis.subject import Subject
 from lwcbench.system.cache import Cache
+from lwcbench.targets.core import CoreTarget
 
 __all__ = ["backend_of", "synthesize", "tools"]
 
 _BACKENDS = {
     "yosys": xilinx.BACKEND,
     "nextpnr-ecp5": ecp5.BACKEND,
+    "nextpnr-ice40": ice40.BACKEND,
     "asic": asic.BACKEND,
     "vivado": vivado.BACKEND,
 }
@@ -25,8 +28,15 @@ def tools(platform: Platform) -> list[str]:
     return ["verilator", *backend_of(platform).tools(platform)]
 
 
-def synthesize(design: Design, platform: Platform, cache: Cache) -> Measured:
-    return backend_of(platform).synthesize(preprocess(design, cache), platform, cache)
+def synthesize(
+    design: Design, platform: Platform, cache: Cache, core: CoreTarget | None = None
+) -> Measured:
+    """With `core`, its netlist is simulated."""
+    subject = Subject(preprocess(design, cache), core, cache)
+    figures, gaps, notes = backend_of(platform).synthesize(subject, platform)
+    if design.adapter:
+        subject.notes.append(f"area and frequency are {design.adapter.core}'s, without its adapter")
+    return Measured(figures, gaps, [*notes, *subject.notes])
 
 
 def backend_of(platform: Platform) -> Backend:

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from lwcbench.base.errors import BuildError
 from lwcbench.base.records import Figure, Metric, Omission
-from lwcbench.building.rtl.verilog import Verilog
 from lwcbench.inputs.platforms import Platform
 from lwcbench.measure.points import Measured
-from lwcbench.system.cache import Cache
+from lwcbench.measure.synthesis.subject import Subject
 
 NO_TIMED_PATH = "no path leads from one register to another"
 SECOND_CLOCK = "some registers have a clock of their own, and cannot be timed"
@@ -16,7 +15,7 @@ SECOND_CLOCK = "some registers have a clock of their own, and cannot be timed"
 
 class Backend(NamedTuple):
     tools: Callable[[Platform], list[str]]  # also checks the platform's file
-    synthesize: Callable[[Verilog, Platform, Cache], Measured]
+    synthesize: Callable[[Subject, Platform], Measured]
     metrics: tuple[Metric, ...]  # those that have a gap if it fails
     part: Callable[[Platform], str]
 

@@ -27,3 +27,8 @@ proc shortest_period {clock} {
 }
 
 puts "shortest period: [shortest_period $env(CLOCK)]"
+foreach path [find_timing_paths -path_delay max] {
+    foreach point [get_property $path points] {
+        puts "on the path: [get_full_name [get_property $point pin]]"
+    }
+}

@@ -6,15 +6,14 @@ from collections.abc import Mapping
 from pydantic import Field
 
 from lwcbench.base.records import Figure
-from lwcbench.building.rtl.verilog import Verilog
 from lwcbench.building.rtl.yosys import TOP
 from lwcbench.inputs.platforms import Platform
 from lwcbench.inputs.settings import TomlTable
 from lwcbench.measure.points import Measured
-from lwcbench.measure.synthesis import netlists
+from lwcbench.measure.synthesis import cells
 from lwcbench.measure.synthesis.backend import Backend, refuse_latches
+from lwcbench.measure.synthesis.subject import Subject
 from lwcbench.system import tools
-from lwcbench.system.cache import Cache
 
 # How many LUTs a cell takes: logic, shift registers and distributed RAM.
 _LUTS = {
@@ -26,6 +25,7 @@ _LUTS = {
 _FFS = tuple(f"FD{kind}E{edge}" for kind in "RSCP" for edge in ("", "_1"))
 _NEITHER_LUT_NOR_FF = ("CARRY4", "MUXF7", "MUXF8", "BUFG", "GND", "VCC")
 _SYNTHESIS_OPTIONS = "-flatten -noiopad -noclkbuf -nobram -nodsp"
+_MODELS = ("read_verilog -defer +/xilinx/cells_sim.v",)
 
 _TIMING = "lwcbench_timing.txt"
 # Synthesis strips the cells of their delays, so the netlist is timed from a fresh start.
@@ -37,6 +37,7 @@ _TIMING_COMMANDS = (
     f"hierarchy -top {TOP}",
     f"tee -q -o {_TIMING} sta",
 )
+_PATH_CELL = re.compile(r"^ +\d+ (\S+) \(", re.MULTILINE)  # from the end to the start
 _ARRIVAL = re.compile(r"^Latest arrival time in '.*' is (\d+)", re.MULTILINE)
 
 
@@ -54,31 +55,27 @@ def part(platform: Platform) -> str:
     return platform.section("yosys", YosysSettings).family
 
 
-def synthesize(verilog: Verilog, platform: Platform, cache: Cache) -> Measured:
+def synthesize(subject: Subject, platform: Platform) -> Measured:
     settings = platform.section("yosys", YosysSettings)
-    commands = [
-        f"synth_xilinx -family {settings.family} -top {TOP} {_SYNTHESIS_OPTIONS}",
-        netlists.statistics_command(),
-    ]
-    results = [netlists.STATISTICS]
+    command = f"synth_xilinx -family {settings.family} -top {TOP} {_SYNTHESIS_OPTIONS}"
+    results, timing = ([_TIMING], _TIMING_COMMANDS) if settings.frequency_factor else ([], ())
+    netlist, folder = subject.synthesize([command], results, afterwards=timing)
+    figures, notes = area(netlist.cell_counts()), []
+    subject.simulate(netlist, _MODELS)
     if settings.frequency_factor:
-        commands += _TIMING_COMMANDS
-        results += [_TIMING]
-    folder = netlists.run_yosys(verilog, commands, results, cache)
-    figures = area(netlists.cell_counts(folder))
-    if settings.frequency_factor:
-        arrival = _ARRIVAL.search((folder / _TIMING).read_text())
-        if arrival and (picoseconds := int(arrival[1])):
+        report = (folder / _TIMING).read_text()
+        if (arrival := _ARRIVAL.search(report)) and (picoseconds := int(arrival[1])):
             megahertz = round(settings.frequency_factor * 1e6 / picoseconds, 1)
             figures.append(Figure(metric="fmax_mhz", method="estimate", value=megahertz))
-    return Measured(figures)
+            notes.append(netlist.describe_path(_PATH_CELL.findall(report)[::-1]))
+    return Measured(figures, notes=notes)
 
 
-def area(cells: Mapping[str, int]) -> list[Figure]:
-    refuse_latches(netlists.latches(cells))
-    netlists.refuse_unknown(cells, (*_LUTS, *_FFS, *_NEITHER_LUT_NOR_FF))
-    luts = sum(_LUTS.get(name, 0) * count for name, count in cells.items())
-    ffs = sum(count for name, count in cells.items() if name in _FFS)
+def area(counts: Mapping[str, int]) -> list[Figure]:
+    refuse_latches(cells.latches(counts))
+    cells.refuse_unknown(counts, (*_LUTS, *_FFS, *_NEITHER_LUT_NOR_FF))
+    luts = sum(_LUTS.get(name, 0) * count for name, count in counts.items())
+    ffs = sum(count for name, count in counts.items() if name in _FFS)
     return [
         Figure(metric="luts", method="synthesized", value=luts),
         Figure(metric="ffs", method="synthesized", value=ffs),

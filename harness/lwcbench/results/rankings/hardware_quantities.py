@@ -47,10 +47,14 @@ def add_hardware(sheet: Sheet) -> None:
         ),
         lambda row: ratio(row.amounts.get("throughput"), row.amounts.get("area")),
     )
-    figures = (figure for row in sheet.rows for figure in row.entry.by_metric.get("power_mw", ()))
+    figures = [figure for row in sheet.rows for figure in row.entry.by_metric.get("power_mw", ())]
     confidence = " or ".join(sorted({f.confidence for f in figures if f.confidence})).lower()
-    if clock_method:
+    clock = " or ".join(sorted({f"{f.clock_mhz:g} MHz" for f in figures if f.clock_mhz}))
+    if clock:
+        _add_simulated_energy(sheet, clock)
+    elif clock_method:
         _add_energy(sheet, clock_method, confidence)
+    if clock_method:
         _add_latency(sheet, clock_method)
     sheet.add_figure(
         Quantity(
@@ -65,6 +69,7 @@ def add_hardware(sheet: Sheet) -> None:
         )
     )
     power_method = sheet.method("power_mw") + f", {confidence} confidence" * bool(confidence)
+    power_method += f", at {clock}" * bool(clock)
     sheet.add_figure(Quantity("power", "Power", "mW", power_method, needs=("power_mw",)))
     for name, title in _RESOURCES.items():
         sheet.add_figure(Quantity(name, title, "count", "", needs=(name,)), unless_zero=True)
@@ -74,6 +79,25 @@ def _slowest(row: Row) -> Amount | None:
     """Cycles for one more byte."""
     slopes = (slope_of(row.costs(function)) for function in ("encrypt", "decrypt", "hash"))
     return max((slope.per_byte for slope in slopes if slope), default=None)
+
+
+def _add_simulated_energy(sheet: Sheet, clock: str) -> None:
+    def per_bit(row: Row) -> Amount | None:
+        calls = (f for f in row.entry.by_metric.get("energy_pj", ()) if f.message_bytes)
+        return next((Amount(f.value / 8 / (f.message_bytes or 1)) for f in calls), None)
+
+    energy = Quantity(
+        "energy",
+        "Energy per bit",
+        "pJ/bit",
+        sheet.method("energy_pj"),
+        metric="energy_pj_per_bit",
+        explanation=f"Of a long message at {clock}, from the simulated switching of the cells; "
+        "without wires, glitches or a clock tree.",
+        companions=("power", "throughput", "area"),
+        needs=("energy_pj",),
+    )
+    sheet.add(energy, per_bit)
 
 
 def _add_energy(sheet: Sheet, clock_method: str, confidence: str) -> None:

@@ -35,6 +35,7 @@ class StoredFigure(NamedTuple):
     imported: bool
     met: bool | None
     confidence: str | None
+    clock_mhz: float | None = None
 
 
 @dataclass(eq=False)
@@ -142,6 +143,7 @@ class _Reader:
                 bool(found.imported),
                 found.met,
                 found.confidence,
+                found.clock_mhz,
             )
         )
 

@@ -13,7 +13,7 @@ from lwcbench.results.rankings.loading import Stored, StoredFigure, StoredJob, r
 from lwcbench.results.rankings.speed import Speed, by_best_method, speed_of
 from lwcbench.results.verdicts import lacks_constant_time_check, severity, thoroughness
 
-UNCHECKED = "unchecked"  # shown as the status of figures that have no verdict
+UNCHECKED = "unchecked"  # shown as the status of figures that no check stands behind
 HARDWARE_METRICS = ("luts", "gate_equivalents", "fmax_mhz", "power_mw")
 
 
@@ -37,7 +37,8 @@ class Entry:
         self.implementation, self.build = self.judged.implementation, self.judged.build
         self.operation, self.primitive, self.name = split_id(self.implementation)
         self.verdict = self.judged.verdict
-        self.status: str = self.verdict.status.value if self.verdict else UNCHECKED
+        verdict = self.verdict
+        self.status: str = verdict.status.value if verdict and not verdict.unchecked else UNCHECKED
         self.ranked = self.verdict is not None and self.verdict.status.ranked
         # A reader may choose other names than these.
         self.cipher: Cipher = cipher_of(self.primitive)

@@ -66,6 +66,7 @@ def check(
             lengths=lengths,
             constants=None if options.depth is Depth.QUICK else constants_in(product.sources),
         )
+        product.witnesses = found.witnesses
         checked = Checked(
             status=found.status,
             evidence=found.evidence,

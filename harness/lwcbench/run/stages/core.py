@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from lwcbench.base.records import Finding
 from lwcbench.base.vocabulary import InputLimits, Length
 from lwcbench.building.rtl.ghdl import ghdl_version
+from lwcbench.checks import wording
 from lwcbench.inputs.design import Design
 from lwcbench.measure import synthesis
 from lwcbench.measure.core_cycles import measure_core
@@ -15,6 +17,7 @@ from lwcbench.run.stages.product import Built, Measure, Product
 from lwcbench.system import tools
 from lwcbench.system.cache import Cache
 from lwcbench.targets.core import CoreTarget
+from lwcbench.targets.core.replay import replayed
 
 
 class Core(Product):
@@ -37,6 +40,7 @@ class Core(Product):
         return (
             own_code("core"),
             (design.digest, design.sizes, self.job.implementation.operation),
+            (design.encrypt_order, design.decrypt_order, design.notes),
             [tools.version(tool) for tool in CoreTarget.tools()],
             design.vhdl and ghdl_version(),
         )
@@ -52,6 +56,12 @@ class Core(Product):
     def build(self) -> Built:
         return Built(sizes=self.target.sizes, notes=self.target.notes)
 
+    def replay(self, finding: Finding) -> dict[str, bytes]:
+        if finding.check not in self.witnesses:
+            return {self.target.verilog.file_name: self.target.verilog.text}
+        byte = wording.first_wrong_byte(finding.message)
+        return replayed(self.target, *self.witnesses[finding.check], byte, self.cache)
+
     def measures(self, lengths: Sequence[Length], limits: InputLimits) -> list[Measure]:
         platform = self.job.platform
         versions = [tools.version(tool) for tool in synthesis.tools(platform)]
@@ -61,10 +71,13 @@ class Core(Product):
             (own_code("calls", "core cycles"), lengths, limits),
             lambda: Measured(measure_core(self.target, lengths, limits)),
         )
+        can_run = self.design.has_api_ports
         area = Measure(
             "area",
             synthesis.backend_of(platform).metrics,
             (own_code("synthesis"), platform.backend, platform.sections, versions),
-            lambda: synthesis.synthesize(self.design, platform, self.cache),
+            lambda: synthesis.synthesize(
+                self.design, platform, self.cache, self.target if can_run else None
+            ),
         )
-        return [cycles, area]
+        return [cycles, area] if can_run else [area]

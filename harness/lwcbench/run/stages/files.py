@@ -1,12 +1,15 @@
 """Reads all that a job needs from the user's disk, so that it can then run on any machine."""
 
+import contextlib
 from dataclasses import dataclass
 
-from lwcbench.base.errors import JobError
-from lwcbench.base.vocabulary import Implementation, Sources
+from lwcbench.base.errors import BuildError, JobError
+from lwcbench.base.vocabulary import Implementation, Sizes, Sources
 from lwcbench.checks import References
 from lwcbench.inputs import load_sources
 from lwcbench.inputs.design import Design, load_design
+from lwcbench.inputs.sources import declared_sizes
+from lwcbench.operations import APIS
 from lwcbench.run.stages.job import Options
 from lwcbench.run.stages.references import references_for, shipped_reference, submitted_reference
 
@@ -35,18 +38,26 @@ class JobFiles:
 
 def read_files(implementation: Implementation, build: str, options: Options) -> JobFiles:
     references = references_for(implementation, options.given_files)
+    is_shipped = shipped_reference(implementation.operation, references.primitive)
+    beside = None if is_shipped else submitted_reference(implementation)
+    ref = read_ref(beside) if beside else None
     code: Sources | Design | Exception
     try:
         if implementation.is_core:
-            known = references.digests[0].sizes if references.digests else None
-            code = load_design(implementation, known, build)
+            code = load_design(implementation, _known_sizes(ref, references), build)
         else:
             code = load_sources(implementation)
     except Exception as error:
         code = error
-    is_shipped = shipped_reference(implementation.operation, references.primitive)
-    ref = None if is_shipped else submitted_reference(implementation)
-    return JobFiles(code, references, read_ref(ref) if ref else None)
+    return JobFiles(code, references, ref)
+
+
+def _known_sizes(ref: Ref | None, references: References) -> Sizes | None:
+    """For a core. The `ref` comes first, since one name can stand for two functions."""
+    if ref and isinstance(ref.sources, Sources):
+        with contextlib.suppress(BuildError):
+            return declared_sizes(ref.sources, APIS[ref.implementation.operation])
+    return references.digests[0].sizes if references.digests else None
 
 
 def read_ref(ref: Implementation) -> Ref:

@@ -27,6 +27,8 @@ class Options:
     fresh: bool = False  # check again, even if the verdict is cached
     given_files: tuple[VectorFile, ...] = ()
     depth: Depth = Depth.STANDARD
+    replayed: str = ""  # the check whose finding is to be debugged
+    unchecked: bool = False  # a core with ports of its own is to be synthesized all the same
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,7 @@ class JobResult:
     figures: list[Figure] = field(default_factory=list)
     gaps: list[Omission] = field(default_factory=list)
     profiles: list[Profile] = field(default_factory=list)
+    replay: dict[str, bytes] = field(default_factory=dict)  # files, by their names
     to_time: Candidate | None = None  # timing waits until nothing else runs
     worked: bool = False  # whether anything was checked or measured anew
     machine_fault: str = ""  # what kept it from a verdict or a figure, other than a missing tool

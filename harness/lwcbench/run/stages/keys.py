@@ -29,6 +29,7 @@ CODE = {
         *_RUNNING,
         *("building/rtl", "building/software/toolchain.py", "run/stages/core.py"),
         *("inputs/descriptions.py", "inputs/design.py", "inputs/hdl.py"),
+        "inputs/package_vectors.py",
         *("targets/core", "targets/target.py"),
     ),
     "checks": ("checks", "inputs/constants.py", "inputs/vectors", "run/stages/check.py"),

@@ -2,13 +2,14 @@
 
 import contextlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from lwcbench.base.records import Metric
+from lwcbench.base.records import Finding, Metric
 from lwcbench.base.vocabulary import InputLimits, Length, Sizes, Sources
 from lwcbench.building.software import Toolchain
 from lwcbench.measure.points import Measured
+from lwcbench.operations.calls import Reply, Request
 from lwcbench.run.stages.job import JobResult, Options
 from lwcbench.run.stages.outcomes import StageOutcome
 from lwcbench.targets.target import Target
@@ -39,6 +40,7 @@ class Product(ABC):
     toolchain: Toolchain | None = None
     is_guarded = False  # it breaks the calling convention, and so cannot be measured directly
     is_repeatable = True  # `identity` says all about it, so its verdict can be reused
+    witnesses: Mapping[str, tuple[Request, Reply]] = {}  # by the check, if that was just made
     _target: Any = None
 
     @property
@@ -76,6 +78,10 @@ class Product(ABC):
 
     def finish(self, result: JobResult, options: Options, limits: InputLimits) -> None:  # noqa: B027
         """Adds what is never cached."""
+
+    def replay(self, finding: Finding) -> dict[str, bytes]:
+        """Files with which it can be debugged."""
+        return {}
 
     def log(self) -> str:
         return ""

@@ -16,7 +16,8 @@ from lwcbench.base.errors import (
     UserError,
 )
 from lwcbench.base.records import Finding, Verdict, storable
-from lwcbench.base.vocabulary import Sources, Status
+from lwcbench.base.vocabulary import InputLimits, Sources, Status
+from lwcbench.checks.rules import Rule
 from lwcbench.inputs.platforms import Platform
 from lwcbench.run.stages.build import build
 from lwcbench.run.stages.check import check
@@ -34,6 +35,7 @@ from lwcbench.system import tools
 from lwcbench.system.cache import Cache, content_key, guarded
 from lwcbench.system.own_code import harness_digest
 
+_UNCHECKED = "it has ports of its own, so it was synthesized without any check"
 _GUARDED = (
     "its cycles include those of saving and restoring what it should have kept for its caller"
 )
@@ -87,6 +89,19 @@ class Runner:
         options, implementation = self.options, result.job.implementation
         if not product.is_repeatable:
             options = dataclasses.replace(options, fresh=True)
+        if options.unchecked and isinstance(product, Core) and not product.design.has_api_ports:
+            finding = Finding(
+                check=Rule.NO_REFERENCE.check, severity=Status.UNVERIFIED, message=_UNCHECKED
+            )
+            _update(
+                result,
+                status=finding.severity,
+                reason=_UNCHECKED,
+                findings=[finding],
+                unchecked=True,
+            )
+            _measure(result, product, options, InputLimits(), outcomes)
+            return
         built = build(product, outcomes, fresh=options.fresh)
         named = identify(implementation, files.references, product, options.timeout, outcomes)
         offer = self.oracles.offer(named.implementation, files, product.toolchain, outcomes)
@@ -111,19 +126,28 @@ class Runner:
             tools=(result.verdict.tools or {}) | {name: v for name, v in libraries.items() if v},
         )
         result.log = checked.log
+        for finding in checked.findings:
+            if finding.check == options.replayed:
+                result.replay = product.replay(finding)
         if not options.measure or not checked.status.measured:
             return
         if checked.needs_guard:
             product.is_guarded = True
             result.verdict.notes.append(_GUARDED)
-        for measure in product.measures(options.lengths, limits):
-            taken = take(measure, product, outcomes)
-            result.figures += taken.figures
-            result.gaps += taken.gaps
-            result.verdict.notes += taken.notes
-            result.log += taken.log
-            _blame_machine(result, taken.machine_fault)
-        product.finish(result, options, limits)
+        _measure(result, product, options, limits, outcomes)
+
+
+def _measure(
+    result: JobResult, product: Product, options: Options, limits: InputLimits, outcomes: Outcomes
+) -> None:
+    for measure in product.measures(options.lengths, limits):
+        taken = take(measure, product, outcomes)
+        result.figures += taken.figures
+        result.gaps += taken.gaps
+        result.verdict.notes += taken.notes
+        result.log += taken.log
+        _blame_machine(result, taken.machine_fault)
+    product.finish(result, options, limits)
 
 
 def blank_result(job: Job, options: Options) -> JobResult:

@@ -22,7 +22,7 @@ _FIFO = {
 }
 
 
-class _Port(NamedTuple):
+class Port(NamedTuple):
     name: str
     direction: str
     bits: int
@@ -44,12 +44,17 @@ class Ports:
         return "fdi_data" in self.spellings
 
 
-def read_ports(design: Design, model_header: str) -> Ports:
-    """`model_header` is Verilator's Vdut.h. As in VHDL, the case of a name does not count."""
-    found = [
-        _Port(name, "output" if direction == "OUT" else "input", abs(int(left) - int(right)) + 1)
+def declared_ports(model_header: str) -> list[Port]:
+    """`model_header` is Verilator's Vdut.h."""
+    return [
+        Port(name, "output" if direction == "OUT" else "input", abs(int(left) - int(right)) + 1)
         for direction, name, left, right in _DECLARATION.findall(model_header)
     ]
+
+
+def read_ports(design: Design, model_header: str) -> Ports:
+    """As in VHDL, the case of a name does not count."""
+    found = declared_ports(model_header)
     ports = _by_role(design, found)
     for port in found:
         if port.direction == "input" and port not in ports.values():
@@ -59,7 +64,7 @@ def read_ports(design: Design, model_header: str) -> Ports:
     return Ports(ports["pdi_data"].bits // 8, ports["sdi_data"].bits // 8, spellings)
 
 
-def _by_role(design: Design, found: list[_Port]) -> dict[str, _Port]:
+def _by_role(design: Design, found: list[Port]) -> dict[str, Port]:
     by_name = {port.name.lower(): port for port in found}
     if "rdi_data" in by_name:
         raise UnsuitableError("it is a masked core (it has rdi_data), which is unsupported")

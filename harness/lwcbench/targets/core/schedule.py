@@ -37,6 +37,11 @@ class Step(NamedTuple):
     is_preparation: bool = False
     reuses_key: bool = False
 
+    @property
+    def stall_seed(self) -> int:
+        """The same from every start, so that neither is blamed for what the other brings about."""
+        return 2 * self.number + self.is_preparation
+
 
 def schedule(
     requests: Sequence[Request], api: Api, sizes: Sizes, stress: Stress | None
@@ -49,12 +54,18 @@ def schedule(
                 yield Step(index, request, start)
         return
     yield Step(0, requests[0], ZEROS)
-    for start in range(ZEROS, _FIRST_RANDOM + _RANDOM_STARTS_OF_A_BATCH):
+    starts = [*range(ZEROS, _FIRST_RANDOM + _RANDOM_STARTS_OF_A_BATCH)]
+    # Under stalls the last of these has the next request's words on offer, unlike the others.
+    for start in [*starts, ZEROS] if stress is Stress.STALLS else starts:
         yield Step(0, _empty_operation(api, sizes), start, is_preparation=True)
         yield Step(0, requests[0])
     for index, (before, request) in enumerate(itertools.pairwise(requests), 1):
         reuses_key = stress is Stress.KEY_REUSE and request.key == before.key
         yield Step(index, request, reuses_key=reuses_key)
+
+
+def in_a_row(requests: Sequence[Request]) -> list[Step]:
+    return [Step(n, each, _NO_POWER_UP if n else ZEROS) for n, each in enumerate(requests)]
 
 
 def _empty_operation(api: Api, sizes: Sizes) -> Request:

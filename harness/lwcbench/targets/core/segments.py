@@ -68,6 +68,10 @@ _NEVER_EOI = (Segment.TAG, Segment.LENGTHS)
 class MalformedOutputError(Exception):
     """Its text completes "encrypt ..."."""
 
+    def __init__(self, text: str, at: int) -> None:
+        super().__init__(text)
+        self.at = at  # the first byte of the output that is wrong
+
 
 @dataclass(frozen=True)
 class Framing:
@@ -101,21 +105,29 @@ class Framing:
         if is_failure and not self._is_within_limits(request):
             # A core may see only midway that the input is too long, so any output can come first.
             return Reply(code=-1)
-        contents, unused, rest = self._read_segments(request.function, output)
-        self._check_status(rest)
+        places, padding, end = self._read_segments(request.function, output)
+        self._check_status(output, end)
+        contents = {kind: b"".join(output[p] for p in own) for kind, own in places.items()}
         nsec = contents.pop(Segment.NSEC, b"")
         data = b"".join(contents.values())
         if is_failure:
             # The API releases plaintext before the tag is checked, so that is no finding.
             due = self._message_bytes(request)
             if request.function is Function.DECRYPT and len(data) != due:
-                raise MalformedOutputError(f"gave {len(data)} bytes before FAILURE, not {due}")
+                raise MalformedOutputError(f"gave {len(data)} bytes before FAILURE, not {due}", 0)
             return Reply(code=-1, length=len(data))
-        if any(unused):
-            raise MalformedOutputError(
-                f"left {unused.hex().upper()} in the unused bytes of a last word, which must be 0"
-            )
+        if spoilt := [part for part in padding if any(output[part])]:
+            unused = b"".join(output[part] for part in padding).hex().upper()
+            text = f"left {unused} in the unused bytes of a last word, which must be 0"
+            raise MalformedOutputError(text, spoilt[0].start)
         return Reply(code=0, length=len(data), written=data, nsec=nsec)
+
+    def place_of(self, request: Request, output: bytes, byte: int) -> int:
+        """Where that byte of a reply lies in all that DO gave."""
+        places, _, end = self._read_segments(request.function, output)
+        places.pop(Segment.NSEC, None)
+        every = [at for own in places.values() for part in own for at in range(len(output))[part]]
+        return every[byte] if byte < len(every) else end
 
     @property
     def _tag_bytes(self) -> int:
@@ -154,31 +166,31 @@ class Framing:
 
     def _read_segments(
         self, function: Function, output: bytes
-    ) -> tuple[dict[Segment, bytes], bytes, bytes]:
-        """The data of each type, the bytes that fill up last words, and what follows."""
+    ) -> tuple[dict[Segment, list[slice]], list[slice], int]:
+        """Where the data of each type lies, and what fills up last words, and where they end."""
         kinds = [kind for kind in _OUTPUTS[function] if self._is_used(kind)]
         fixed = {Segment.TAG: self._tag_bytes, **dict.fromkeys(_NSECS, self.design.sizes.nsec)}
-        contents, unused, at = {}, b"", 0
+        places: dict[Segment, list[slice]] = {kind: [] for kind in kinds}
+        padding, at = [], 0
         for kind in kinds:
-            data, is_whole = b"", False
+            total, is_whole, header_at = 0, False, at
             while not is_whole:
-                header = output[at : at + self._in_words(_HEADER.size)]
-                length, is_whole = self._header(header, kind, is_last=kind is kinds[-1])
-                at += len(header)
-                body = output[at : at + self._in_words(length)]
-                at += len(body)
+                header_at, start = at, at + self._in_words(_HEADER.size)
+                length, is_whole = self._header(output[at:start], at, kind, kind is kinds[-1])
+                at = start + self._in_words(length)
                 if at >= len(output):
                     raise MalformedOutputError(
                         f"ended its output early: a {_name(kind)} header announced {length} "
-                        f"bytes, and {len(body)} followed, the status included"
+                        f"bytes, and {len(output[start:at])} followed, the status included",
+                        len(output) - 1,
                     )
-                data, unused = data + body[:length], unused + body[length:]
-            if len(data) != fixed.get(kind, len(data)):
-                raise MalformedOutputError(
-                    f"gave a {_name(kind)} of {len(data)} bytes, not {fixed[kind]}"
-                )
-            contents[kind] = data
-        return contents, unused, output[at:]
+                places[kind].append(slice(start, start + length))
+                padding.append(slice(start + length, at))
+                total += length
+            if total != fixed.get(kind, total):
+                text = f"gave a {_name(kind)} of {total} bytes, not {fixed[kind]}"
+                raise MalformedOutputError(text, header_at)
+        return places, padding, at
 
     def _pieces(self, kind: Segment, data: bytes) -> Iterator[bytes]:
         """One block, then two, then three, and so on; the last piece is what is left."""
@@ -203,10 +215,10 @@ class Framing:
     def _segment(self, kind: Segment, data: bytes, flags: Flag) -> bytes:
         return self._padded(_HEADER.pack(kind << 4 | flags, 0, len(data))) + self._padded(data)
 
-    def _header(self, header: bytes, kind: Segment, *, is_last: bool) -> tuple[int, bool]:
+    def _header(self, header: bytes, at: int, kind: Segment, is_last: bool) -> tuple[int, bool]:
         """The length that it announces, and whether it is the last of its type."""
         if len(header) < _HEADER.size:
-            raise MalformedOutputError(f"ended its output where a {_name(kind)} header belongs")
+            raise MalformedOutputError(f"ended its output where a {_name(kind)} header belongs", at)
         first, reserved, length = _HEADER.unpack_from(header)
         flags = Flag(first & 7)
         ends_type = Flag.EOT in flags
@@ -223,14 +235,15 @@ class Framing:
         else:
             return length, ends_type
         shown = header.hex().upper()
-        raise MalformedOutputError(f"gave {shown} as a {_name(kind)} header: {problem}")
+        raise MalformedOutputError(f"gave {shown} as a {_name(kind)} header: {problem}", at)
 
-    def _check_status(self, rest: bytes) -> None:
-        status = rest[: self.word_bytes]
+    def _check_status(self, output: bytes, at: int) -> None:
+        status = output[at : at + self.word_bytes]
         if status not in (self._word(Code.SUCCESS), self._word(Code.FAILURE)):
-            raise MalformedOutputError(f"gave {status.hex().upper()} where the status belongs")
-        if rest != status:
-            raise MalformedOutputError("gave its status without do_last, and more words after it")
+            raise MalformedOutputError(f"gave {status.hex().upper()} where the status belongs", at)
+        if output[at:] != status:
+            text = "gave its status without do_last, and more words after it"
+            raise MalformedOutputError(text, at)
 
 
 def _name(kind: Segment) -> str:

@@ -7,10 +7,11 @@ not used: a core then costs one run of the compiler.
 import json
 import re
 import shutil
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from lwcbench.base.errors import BuildError, MachineError
+from lwcbench.base.errors import MachineError, UnsuitableError
 from lwcbench.base.workspace import NATIVE, PACKAGE
 from lwcbench.building.rtl import verilator
 from lwcbench.building.rtl.verilog import Verilog
@@ -20,7 +21,7 @@ from lwcbench.system.cache import Cache, content_key, tool_cache
 from lwcbench.system.own_code import tree_digest
 from lwcbench.system.scratch import scratch_folder
 from lwcbench.targets.core import latches
-from lwcbench.targets.core.ports import Ports, read_ports
+from lwcbench.targets.core.ports import Port, Ports, declared_ports, read_ports
 
 TOOLS = ("verilator", "g++", "prlimit", tools.YOSYS)
 
@@ -30,6 +31,7 @@ _VERILATOR_FLAGS = (
     *("--x-assign", "unique", "--x-initial", "unique"),
     *("-Wno-fatal", "-Wno-lint", "-Wno-style", *latches.VERILATOR_WARNINGS),
 )
+_TRACING = ("--trace", "--trace-structs", "--trace-max-width", "4096")
 _CXX = ("g++", "-std=gnu++17", "-O1", "-pthread")
 
 
@@ -38,31 +40,55 @@ class CoreSimulator:
     program: Path
     ports: Ports
     log: str
+    latches: tuple[str, ...] = ()
 
 
-def build_simulator(verilog: Verilog, cache: Cache) -> CoreSimulator:
+def build_simulator(verilog: Verilog, cache: Cache, *, is_traced: bool = False) -> CoreSimulator:
+    """One that `is_traced` can write a waveform, and is slower to build."""
     tools.require(TOOLS)
     key = content_key(
-        verilog.digest,
+        (verilog.digest, is_traced),
         verilog.design.reset_active_high,
         _toolchain_identity(),
         tools.version(tools.YOSYS),
         tree_digest(Path(__file__).parent, PACKAGE / "building/rtl"),
     )
-    entry = cache.folder("simulators", key, lambda folder: _build(verilog, folder))
+    entry = cache.folder("simulators", key, lambda folder: _build(verilog, folder, is_traced))
     about = json.loads((entry / "about.json").read_text())
-    return CoreSimulator(entry / "simulator", Ports(**about["ports"]), about["log"])
+    ports = Ports(**about["ports"])
+    return CoreSimulator(entry / "simulator", ports, about["log"], tuple(about["latches"]))
 
 
-def _build(verilog: Verilog, entry: Path) -> None:
+def ports_of(verilog: Verilog) -> list[Port]:
+    """Of any top module, be it behind an API or not."""
+    with scratch_folder() as root:
+        _verilate(verilog, root, root / "model", Log(), ())
+        return declared_ports((root / "model" / "Vdut.h").read_text("latin-1"))
+
+
+def netlist_simulator() -> Path:
+    """The testbench on a graph of gates, which it reads from the current folder."""
+
+    def link(folder: Path) -> None:
+        log, testbench = Log(), _runtime() / "testbench.o"
+        command = [*_CXX, "-O2", "-Wall", "-Wextra", f"{_TESTBENCH}/gates.cpp", str(testbench)]
+        if not log.run([*command, "-o", "simulator"], folder, folder).ok:
+            raise MachineError("g++ cannot build the simulator of netlists", str(log))
+
+    return tool_cache().folder("gates", content_key(_toolchain_identity()), link) / "simulator"
+
+
+def _build(verilog: Verilog, entry: Path, is_traced: bool) -> None:
     design, log = verilog.design, Log()
     with scratch_folder() as root:
         model = root / "model"
-        _verilate(verilog, root, model, log)
+        warnings = _verilate(verilog, root, model, log, _TRACING if is_traced else ())
         ports = read_ports(design, (model / "Vdut.h").read_text("latin-1"))
         parts = sorted(model.glob("Vdut*.cpp"))
         includes = "".join(f'#include "{part.name}"\n' for part in parts)
         binding = f'{_macros(ports, design.reset_active_high)}#include "binding.cpp"\n'
+        if is_traced:
+            includes = f'#define TRACED\n#include "verilated_vcd_c.cpp"\n{includes}'
         (model / "all.cpp").write_text(f'#include "prelude.h"\n{includes}{binding}')
         runtime = _runtime()
         command = [
@@ -73,9 +99,11 @@ def _build(verilog: Verilog, entry: Path) -> None:
         if not outcome.ok:
             cause = re.search(r"(?:error: |undefined reference).*", outcome.output)
             detail = f": {cause[0]}" if cause else ""
-            raise BuildError(f"the simulation does not compile{detail}", str(log))
+            raise UnsuitableError(f"the simulation does not compile{detail}", str(log))
         shutil.move(model / "simulator", entry)
-    (entry / "about.json").write_text(json.dumps({"ports": asdict(ports), "log": str(log)}))
+    found = [] if is_traced else latches.find_latches(verilog, warnings)
+    about = {"ports": asdict(ports), "log": str(log), "latches": found}
+    (entry / "about.json").write_text(json.dumps(about))
 
 
 def _macros(ports: Ports, reset_active_high: bool) -> str:
@@ -89,16 +117,17 @@ def _macros(ports: Ports, reset_active_high: bool) -> str:
     return "".join(f"#define {name} {value}\n" for name, value in values.items())
 
 
-def _verilate(verilog: Verilog, root: Path, model: Path, log: Log) -> None:
+def _verilate(verilog: Verilog, root: Path, model: Path, log: Log, flags: Sequence[str]) -> str:
+    """Returns its warnings."""
     command = [
-        *("verilator", *_VERILATOR_FLAGS, "--Mdir", str(model)),
+        *("verilator", *_VERILATOR_FLAGS, *flags, "--Mdir", str(model)),
         *(f"-G{name}={value}" for name, value in verilog.parameters.items()),
         *("--top-module", verilog.design.top, verilog.file_name),
     ]
     outcome = log.run(command, verilog.write(root), root)
     if not outcome.ok:
         raise verilator.refusal(outcome.output, str(log))
-    latches.refuse_latches(verilog, outcome.output, str(log))
+    return outcome.output
 
 
 def _runtime() -> Path:

@@ -1,23 +1,25 @@
 """One run of Vivado at one clock period, and what can go wrong with it."""
 
-import os
 import re
-import shutil
-from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from pydantic import Field, PositiveInt
-
 from lwcbench.base.errors import JobError, MachineError, TimeLimitError, UnsuitableError
 from lwcbench.base.workspace import NATIVE
-from lwcbench.building.rtl.verilog import Verilog
-from lwcbench.inputs.settings import TomlTable
 from lwcbench.inputs.vivado_reports import Power, ReportError, TimingSummary, Utilization, text_of
 from lwcbench.inputs.vivado_reports.timing import Clock
 from lwcbench.measure.synthesis.backend import refuse_latches
+from lwcbench.measure.synthesis.subject import Subject
+from lwcbench.measure.synthesis.vivado import surroundings
+from lwcbench.measure.synthesis.vivado.activity import Switching
+from lwcbench.measure.synthesis.vivado.settings import (
+    Strategy,
+    VivadoSettings,
+    own_sources,
+    script_settings,
+)
 from lwcbench.system import process, sandbox, tools
-from lwcbench.system.cache import Cache, content_key
+from lwcbench.system.cache import content_key
 from lwcbench.system.scratch import scratch_folder
 
 SCRIPT = NATIVE / "vivado" / "run.tcl"
@@ -25,21 +27,12 @@ ARGUMENTS = ("-mode", "batch", "-nojournal", "-log", "vivado.log", "-source", SC
 
 _REPORTS = ("utilization.rpt", "timing.rpt", "power.rpt")
 _LIMITS = sandbox.Limits(seconds=4 * 3600, memory_bytes=32 << 30)
-_LICENCE_VARIABLES = ("XILINXD_LICENSE_FILE", "LM_LICENSE_FILE")
-_SYSTEM_FILES = ("/etc/os-release", "/etc/passwd", "/etc/localtime")
-_NAME_SERVICE_FILES = ("/etc/hosts", "/etc/resolv.conf", "/etc/nsswitch.conf")
+_ACTIVITY = "activity.saif"
 _ERROR = re.compile(r"^ERROR: (.*)", re.MULTILINE)
-_NO_LICENCE = re.compile(r"\[Common 17-34[58]\] ([^.\n]*)")
+_NO_LICENCE = re.compile(
+    r"(?:\[Common 17-34[58]\] |(?=Vivado[\w ]* cannot be launched because a valid licen))([^.\n]*)"
+)
 _TOO_LARGE = re.compile(r"^ERROR: \[DRC UTLZ-1\] ([^(\n]*)", re.MULTILINE)
-
-
-class VivadoSettings(TomlTable):
-    part: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")
-    block_ram: bool = False  # whether the core may use any
-    dsp: bool = False
-    runs: PositiveInt = 12  # the budget of the search
-    first_mhz: float = Field(default=400, ge=1, le=2000)
-    network: bool = False  # opens the sandbox, for a licence that needs it
 
 
 class Implemented(NamedTuple):
@@ -51,13 +44,25 @@ class Implemented(NamedTuple):
 
 
 def implement(
-    verilog: Verilog, settings: VivadoSettings, period_ps: int, cache: Cache
+    subject: Subject,
+    settings: VivadoSettings,
+    strategy: Strategy,
+    period_ps: int,
+    switching: Switching | None,
 ) -> Implemented:
     """Only a run with whole reports is kept, so an interrupted search goes on where it was."""
-    variables = script_settings(verilog, settings, period_ps)
+    verilog, cache = subject.verilog, subject.cache
+    variables = script_settings(verilog, settings, strategy, period_ps)
+    files = {SCRIPT.name: SCRIPT.read_bytes(), "settings.tcl": variables.encode()}
+    files |= {_ACTIVITY: switching.as_saif(period_ps).encode()} if switching else {}
 
     def fill(entry: Path) -> None:
-        folder = _prepare(verilog, variables, entry)
+        folder = verilog.design.sources.write(entry)
+        # A file that came with the core must not pass for a result.
+        for name in (*_REPORTS, "vivado.log", _ACTIVITY):
+            (folder / name).unlink(missing_ok=True)
+        for name, content in (files | own_sources(verilog, settings)).items():
+            (folder / name).write_bytes(content)
         log = _run(folder, settings)
         try:
             _read(folder, period_ps)
@@ -65,61 +70,28 @@ def implement(
             raise type(error)(error.reason, f"{variables}\n{log}") from error
         (entry / "folder.txt").write_text(str(folder.relative_to(entry)))
 
-    key = content_key(verilog.digest, variables, SCRIPT.read_bytes(), tools.version(tools.VIVADO))
+    key = content_key(verilog.digest, files, tools.version(tools.VIVADO))
     entry = cache.folder("vivado", key, fill)
     run = _read(entry / (entry / "folder.txt").read_text(), period_ps)
     _refuse_forbidden_cells(run.utilization, settings)
     return run
 
 
-def script_settings(verilog: Verilog, settings: VivadoSettings, period_ps: int) -> str:
-    """The text of the settings.tcl that the script reads."""
-    variables = {
-        "sources": _tcl_list([verilog.file_name]),
-        "top": _tcl_word(verilog.design.top),
-        "generics": _tcl_list(f"{name}={value}" for name, value in verilog.parameters.items()),
-        "clock_port": _tcl_word(verilog.design.clock),
-        "period_ns": f"{period_ps / 1000:.3f}",
-        "part": _tcl_word(settings.part),
-        "max_bram": "-1" if settings.block_ram else "0",
-        "max_dsp": "-1" if settings.dsp else "0",
-    }
-    return "".join(f"set {name} {value}\n" for name, value in variables.items())
-
-
-def _tcl_word(text: str) -> str:
-    return re.sub(r"[^\w.=+-]", r"\\\g<0>", text) or "{}"
-
-
-def _tcl_list(words: Iterable[str]) -> str:
-    return f"[{' '.join(['list', *map(_tcl_word, words)])}]"
-
-
-def _prepare(verilog: Verilog, variables: str, root: Path) -> Path:
-    folder = verilog.write(root)
-    # A file that came with the core must not pass for a result.
-    for name in (*_REPORTS, "vivado.log"):
-        (folder / name).unlink(missing_ok=True)
-    (folder / SCRIPT.name).write_bytes(SCRIPT.read_bytes())
-    (folder / "settings.tcl").write_text(variables)
-    return folder
-
-
 def _run(folder: Path, settings: VivadoSettings) -> str:
     """Returns the log of a run that ended without an error."""
-    licences = _licence_variables()
-    licence_files = [name for value in licences.values() for name in value.split(os.pathsep)]
-    system_files = [*_SYSTEM_FILES, *(_NAME_SERVICE_FILES if settings.network else ())]
-    readable = [Path(name).absolute() for name in (*system_files, *licence_files) if name]
     # Vivado runs the start-up scripts in its home folder, so that holds no file of the core's.
     with scratch_folder() as home:
         outcome = process.run(
             [tools.VIVADO, *ARGUMENTS],
             folder,
             limits=_LIMITS,
-            readable=[*vivado_folders(), *_with_link_targets(readable)],
+            readable=surroundings.readable(settings),
             writable=[home],
-            environment={"HOME": str(home), "TMPDIR": str(home), **licences},
+            environment={
+                "HOME": str(home),
+                "TMPDIR": str(home),
+                **surroundings.variables(settings),
+            },
             network=settings.network,
         )
     # Only the start of the output is kept, and what fails before Vivado starts is not in its log.
@@ -178,26 +150,3 @@ def _refuse_forbidden_cells(used: Utilization, settings: VivadoSettings) -> None
     ):
         if count and not is_allowed:
             raise UnsuitableError(f"it uses cells that the platform allows only with {key} = true")
-
-
-def vivado_folders() -> list[Path]:
-    """Vivado reads files beside its own folder, ROOT/Vivado/VERSION or ROOT/VERSION/Vivado."""
-    program = Path(shutil.which(tools.VIVADO) or "").resolve()
-    if "Vivado" not in program.parts[-4:-2] or len(program.parents) < 4:
-        return []
-    root = program.parents[3]
-    return [program.parents[2] if Path.home().is_relative_to(root) else root]
-
-
-def _licence_variables() -> dict[str, str]:
-    """The user's own, and the licence files that Vivado would find in their home folder."""
-    variables = {name: os.environ[name] for name in _LICENCE_VARIABLES if os.environ.get(name)}
-    if at_home := sorted(map(str, Path.home().glob(".Xilinx/*.lic"))):
-        name = _LICENCE_VARIABLES[0]
-        variables[name] = os.pathsep.join(filter(None, [variables.get(name), *at_home]))
-    return variables
-
-
-def _with_link_targets(paths: Iterable[Path]) -> list[Path]:
-    """Those that exist; a licence may also be PORT@HOST."""
-    return list(dict.fromkeys(p for path in paths if path.exists() for p in (path.resolve(), path)))

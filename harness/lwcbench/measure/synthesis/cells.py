@@ -1,39 +1,16 @@
-"""What the back ends that start with Yosys share: a cached run, and counting its cells."""
+"""Counts the cells in Yosys's statistics."""
 
 import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
 from lwcbench.base.errors import UnsuitableError
-from lwcbench.building.rtl import yosys
-from lwcbench.building.rtl.verilog import Verilog
-from lwcbench.system import tools
-from lwcbench.system.cache import Cache, content_key
 
 STATISTICS = "lwcbench_statistics.json"
 
 _LATCH_PREFIXES = ("LD", "$_DLATCH", "$_SR_")
 _BOOKKEEPING = "$scopeinfo"
-
-
-def run_yosys(
-    verilog: Verilog,
-    commands: Sequence[str],
-    results: Sequence[str],
-    cache: Cache,
-    inputs: Mapping[str, bytes] | None = None,
-) -> Path:
-    """Returns a folder that holds the files `results`."""
-
-    def fill(entry: Path) -> None:
-        texts = yosys.run_script(verilog, commands, results, inputs)
-        for name, text in zip(results, texts, strict=True):
-            (entry / name).write_text(text)
-
-    script = [*yosys.elaboration(verilog), *commands]
-    key = content_key(verilog.digest, script, results, inputs, tools.version(tools.YOSYS))
-    return cache.folder("synthesis", key, fill)
 
 
 def statistics_command(file: str = STATISTICS, options: str = "") -> str:
