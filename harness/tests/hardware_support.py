@@ -2,13 +2,21 @@
 
 import tomllib
 
+import pytest
+
 from lwcbench.base.vocabulary import Implementation, Operation
+from lwcbench.building.rtl.ghdl import ghdl_version
+from lwcbench.building.rtl.verilog import preprocess
+from lwcbench.building.software.toolchain import Log
 from lwcbench.inputs.design import load_design
-from lwcbench.targets.core import CoreTarget
+from lwcbench.system.scratch import scratch_folder
+from lwcbench.targets.core import CoreTarget, simulator
+from lwcbench.targets.core.latches import find_latches
 from support import bundled
 
 BUNDLED_CORE = bundled("crypto_aead/ascon128v12/rtl-basic")
 PATIENCE = 30
+needs_ghdl = pytest.mark.skipif(not ghdl_version(), reason="no GHDL 5; run `make setup-vhdl`")
 
 
 def design_in(folder, operation=Operation.AEAD, known=None, tree=None, build=None):
@@ -46,3 +54,11 @@ def edited_design(folder, *edits):
 
 def edited_core(folder, cache, *edits):
     return CoreTarget(edited_design(folder, *edits), Operation.AEAD, cache)
+
+
+def latches_of(design, cache):
+    """As a job finds them, but with no simulator built, and whatever its ports."""
+    verilog = preprocess(design, cache)
+    with scratch_folder() as root:
+        warnings = simulator._verilate(verilog, root, root / "model", Log(), ())
+    return find_latches(verilog, warnings)

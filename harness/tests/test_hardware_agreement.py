@@ -2,8 +2,8 @@
 
 import pytest
 
-from hardware_support import PATIENCE, design_in, write_core
-from lwcbench.base.errors import BuildError, UnsuitableError
+from hardware_support import PATIENCE, design_in, latches_of, write_core
+from lwcbench.base.errors import UnsuitableError
 from lwcbench.base.vocabulary import Operation
 from lwcbench.building.rtl import yosys
 from lwcbench.building.rtl.verilog import preprocess
@@ -41,7 +41,9 @@ def test_an_incomplete_sensitivity_list_and_a_wide_parameter_simulate_as_they_sy
 def test_yosys_takes_a_wide_parameter_too(tmp_path, cache):
     text = "module lwc #(parameter N = 0) (output [63:0] q); assign q = N; endmodule"
     verilog = verilog_of(tmp_path, cache, text, f"parameters.N = {2**33 + 1}")
-    (netlist,) = yosys.run_script(verilog, ["write_verilog out.v"], ["out.v"])
+    (netlist,) = yosys.run_script(
+        verilog, [*yosys.elaboration(verilog), "write_verilog out.v"], ["out.v"]
+    )
     assert "64'h0000000200000001" in netlist
 
 
@@ -60,8 +62,7 @@ def test_only_lists_without_an_edge_are_replaced_and_lines_stay_put(tmp_path, ca
 )
 def test_a_latch_that_verilator_is_silent_about(tmp_path, cache, body):
     text = f"module lwc(input en, d, output reg q);\n{body}\nendmodule"
-    with pytest.raises(BuildError, match="a latch is inferred for q"):
-        CoreTarget(design_in(write_core(tmp_path, {"a.v": text})), Operation.AEAD, cache)
+    assert latches_of(design_in(write_core(tmp_path, {"a.v": text})), cache) == ["q (a.v:2)"]
 
 
 @pytest.mark.parametrize(

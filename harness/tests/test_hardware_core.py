@@ -1,6 +1,7 @@
 """The bundled core and faulty copies of it, under the Verilator testbench."""
 
 import random
+import re
 
 import pytest
 
@@ -11,6 +12,7 @@ from hardware_support import (
     design_in,
     edited_core,
     edited_design,
+    latches_of,
     write_core,
 )
 from lwcbench.base.errors import BuildError, UnsuitableError
@@ -178,18 +180,11 @@ def test_a_wrong_operation_is_not_measured(tmp_path, cache):
     ("old", "new", "error", "words"),
     [
         (
-            "    do_data_o = 32'd0;\n",
-            "",
-            BuildError,
-            "latch is inferred for .*do_data",
+            "sent_q, tag_ended_q;",
+            "sent_q, tag_ended_q",
+            UnsuitableError,
+            "lwc_back_end.v:3.*syntax",
         ),
-        (
-            "    do_data_o = 32'd0;\n",
-            "case (hash_i) 1'b1: do_data_o = 0; endcase\n",
-            BuildError,
-            "latch is inferred for .*do_data",
-        ),
-        ("sent_q, tag_ended_q;", "sent_q, tag_ended_q", BuildError, "lwc_back_end.v:3.*syntax"),
         ("    output wire        sdi_ready,\n", "", BuildError, "has no output sdi_ready"),
         ("wire        clk,", "wire clk, input [31:0] rdi_data,", UnsuitableError, "masked"),
         (
@@ -206,6 +201,13 @@ def test_a_core_that_cannot_be_simulated(tmp_path, cache, old, new, error, words
         edited_core(tmp_path, cache, (old, new))
 
 
+@pytest.mark.parametrize("new", ["", "case (hash_i) 1'b1: do_data_o = 0; endcase\n"])
+def test_a_latch_is_named_with_its_line(tmp_path, cache, new):
+    design = edited_design(tmp_path, ("    do_data_o = 32'd0;\n", new))
+    (latch,) = latches_of(design, cache)
+    assert re.fullmatch(r"\S*do_data\S* \(lwc_back_end.v:\d+\)", latch)
+
+
 def test_a_temporary_is_no_latch(tmp_path, cache, exam):
     target = edited_core(
         tmp_path,
@@ -217,6 +219,7 @@ def test_a_temporary_is_no_latch(tmp_path, cache, exam):
         ),
     )
     assert "%Warning-LATCH" in target.log
+    assert target.latches == ()
     assert outcome(target, exam) is None
 
 

@@ -163,10 +163,13 @@ def test_the_top_module_is_read_from_the_sources(files, top):
 
 @pytest.mark.parametrize(
     ("text", "words"),
-    [(MODULE % "a" + MODULE % "b", "a and b could each"), ("module a; endmodule", "no module")],
+    [
+        (MODULE % "a" + MODULE % "b", "a and b could each"),
+        ("module a; endmodule", "ports of its own"),
+    ],
 )
 def test_a_top_module_that_cannot_be_told(text, words):
-    with pytest.raises(BuildError, match=words):
+    with pytest.raises(JobError, match=words):
         hdl.find_top({"a.v": text.encode()}, None)
 
 

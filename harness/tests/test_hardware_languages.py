@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from hardware_support import bundled_sources, design_in, write_core
+from hardware_support import bundled_sources, design_in, latches_of, needs_ghdl, write_core
 from lwcbench.base.errors import BuildError, MachineError, MissingToolError, UnsuitableError
 from lwcbench.base.vocabulary import Operation
 from lwcbench.base.workspace import Workspace
@@ -16,12 +16,9 @@ from lwcbench.inputs.platforms import load_platforms
 from lwcbench.inputs.settings import load_settings
 from lwcbench.measure import synthesis
 from lwcbench.system.cache import Cache
-from lwcbench.targets.core import CoreTarget
 from planting import verdict_on
 from support import REPOSITORY, lwcbench, script
 from toy_cipher import VHDL, assert_answers, hashing, toy_core
-
-needs_ghdl = pytest.mark.skipif(not ghdl_version(), reason="no GHDL; run make setup-vhdl")
 
 LIBRARIES = "library ieee; use ieee.std_logic_1164.all; use ieee.numeric_std.all;\n"
 INPUTS = ("clk", "rst", "pdi_valid", "sdi_valid", "do_ready")
@@ -103,25 +100,30 @@ def test_a_mixed_core_with_only_a_source_list_gets_its_verdict(tmp_path):
 
 @needs_ghdl
 @pytest.mark.parametrize(
-    ("statements", "declarations", "words"),
+    "statements",
     [
-        ("s <= a when b = '1';", "", r'a latch is inferred for "s" \(top.vhd:5:\d+\)'),
-        (
-            "process (all) begin case b is when '1' => s <= a; when others => null; end case;"
-            " end process;",
-            "",
-            "a latch is inferred for",
-        ),
-        ("s <= gone;", "", r'GHDL: top.vhd:5:\d+: no declaration for "gone"'),
-        ('assert false report "too wide" severity failure;', "", "GHDL: top.vhd:5.* too wide"),
+        "s <= a when b = '1';",
+        "process (all) begin case b is when '1' => s <= a; when others => null; end case;"
+        " end process;",
+    ],
+)
+def test_a_latch_in_vhdl_is_named_in_its_words(tmp_path, cache, statements):
+    assert latches_of(small_entity(tmp_path, statements, ""), cache) == ["s (top.vhd:5)"]
+
+
+@needs_ghdl
+@pytest.mark.parametrize(
+    ("statements", "declarations", "error", "words"),
+    [
+        ("s <= gone;", "", UnsuitableError, r'read top.vhd:5:\d+: no declaration for "gone"'),
+        ('assert false report "too wide" severity failure;', "", UnsuitableError, ":5.* too wide"),
         ("u : part port map (s);", "component part port (y : out std_logic); end component;",
-         "no source holds an entity or module part"),
+         BuildError, "no source holds an entity or module part"),
     ],
 )  # fmt: skip
-def test_vhdl_that_is_at_fault(tmp_path, cache, statements, declarations, words):
-    design = small_entity(tmp_path, statements, declarations)
-    with pytest.raises(BuildError, match=words):
-        CoreTarget(design, Operation.AEAD, cache)
+def test_vhdl_that_gets_no_simulator(tmp_path, cache, statements, declarations, error, words):
+    with pytest.raises(error, match=words):
+        preprocess(small_entity(tmp_path, statements, declarations), cache)
 
 
 @needs_ghdl
@@ -186,7 +188,7 @@ def test_an_array_variable_that_is_written_and_then_read_gives_the_new_value(tmp
     inputs = "-set at 1 -set-at 1 d 11 -set-at 2 d 22 -set-at 3 d 33"
     claims = "-prove-skip 2 -prove fresh 22 -prove stale 11 -prove delayed 11"
     commands = ["memory; opt_clean", f"tee -q -o proof.txt sat -seq 3 {inputs} {claims}"]
-    (proof,) = yosys.run_script(verilog, commands, ["proof.txt"])
+    (proof,) = yosys.run_script(verilog, [*yosys.elaboration(verilog), *commands], ["proof.txt"])
     assert "SUCCESS" in proof
 
 
@@ -248,7 +250,7 @@ def test_a_fault_of_ghdl_is_not_the_cores(tmp_path, cache, monkeypatch, conversi
     text = f'[ "$1" = --version ] && echo GHDL 9.0 && exit\n{conversion}'
     monkeypatch.setenv("LWCBENCH_GHDL", str(script(tmp_path / "tool/ghdl", text)))
     with pytest.raises(error, match=words):
-        CoreTarget(small_entity(tmp_path, ""), Operation.AEAD, cache)
+        latches_of(small_entity(tmp_path, ""), cache)
 
 
 SYSTEMVERILOG = """
@@ -272,5 +274,4 @@ def test_systemverilog_with_packages_and_structs_is_synthesized(tmp_path, cache)
 
 def test_a_latch_in_systemverilog_is_found_though_it_is_meant(tmp_path, cache):
     design = design_in(write_core(tmp_path, {"a.sv": SYSTEMVERILOG}))
-    with pytest.raises(BuildError, match="a latch is inferred for q"):
-        CoreTarget(design, Operation.AEAD, cache)
+    assert [latch.partition(" ")[0] for latch in latches_of(design, cache)] == ["q"]

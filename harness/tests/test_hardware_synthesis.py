@@ -1,6 +1,7 @@
 """Area and frequency from the open tools: the real Yosys, nextpnr and OpenSTA."""
 
 import dataclasses
+import re
 
 import pytest
 
@@ -12,8 +13,8 @@ from lwcbench.building.rtl import yosys, yowasp
 from lwcbench.inputs.platforms import load_platforms
 from lwcbench.inputs.settings import load_settings
 from lwcbench.measure import synthesis
-from lwcbench.measure.synthesis import ecp5, xilinx
-from lwcbench.measure.synthesis.backend import NO_TIMED_PATH, SECOND_CLOCK
+from lwcbench.measure.synthesis import nextpnr, xilinx
+from lwcbench.measure.synthesis.backend import SECOND_CLOCK
 from lwcbench.system import tools
 from lwcbench.system.cache import Cache
 from lwcbench.system.sandbox import Limits
@@ -120,21 +121,36 @@ def test_older_families_have_an_area_and_no_frequency(tmp_path, synthesize, name
 
 def test_ecp5_routes_a_core_with_more_ports_than_pins(tmp_path, run, platforms, monkeypatch):
     design = parity(tmp_path, 60)  # 301 ports; the package has 197 pins for them
-    (luts, ffs, frequency), _, (note,) = result = run(design, platforms["ecp5"])
+    (luts, ffs, frequency), _, (note, path) = result = run(design, platforms["ecp5"])
     assert (luts.value, ffs.value) == (pytest.approx(60, abs=2), 300)
     assert {luts.method, ffs.method, frequency.method} == {"routed"}
     by_seed = sorted(float(words.split()[0]) for words in note.removeprefix("MHz:").split(","))
     assert len(by_seed) == 3
     assert 300 < by_seed[0] <= frequency.value == by_seed[1] <= by_seed[2] < 1000
     assert frequency.spread > 0
+    assert re.fullmatch(r"critical path: (a|held|q)\[\d+\]( -> (held|q)\[\d+\])?", path)
     monkeypatch.setattr(yowasp, "run", None)
     assert run(design, platforms["ecp5"]) == result
 
 
-def test_the_spread_takes_in_every_seed():
-    figure = ecp5.frequency([150, 141, 148])
-    assert (figure.value, figure.spread) == (148, 7)
-    assert ecp5.frequency([150]).spread is None
+def test_seeds_that_agree_by_luck_do_not_narrow_the_spread():
+    lucky, wide = (nextpnr.frequency(each, 0.04) for each in ([199, 200, 201], [180, 200, 220]))
+    assert (lucky.value, lucky.spread, wide.spread) == (200, 19.2, 48)
+
+
+def test_ice40_counts_the_core_alone(tmp_path, run, platforms):
+    platform = changed(platforms["ice40"], "nextpnr", seeds=[1])
+    luts, ffs, frequency = run(parity(tmp_path, 20), platform).figures
+    assert (luts.value, ffs.value, frequency.method) == (20, 100, "routed")
+    assert 50 < frequency.value < 300
+
+
+def test_logic_between_ports_is_timed(tmp_path, run, platforms):
+    text = "module LWC(input clk, input [31:0] a, b, output [31:0] q); assign q = a + b; endmodule"
+    design = design_in(write_core(tmp_path / "core", {"a.v": text}))
+    (_, ffs, frequency), _, (path,) = run(design, platforms["asic-osu018"])
+    assert (ffs.value, frequency.value) == (0, pytest.approx(211, rel=0.2))
+    assert re.fullmatch(r"critical path: [ab]\[\d+\] -> q\[\d+\]", path)
 
 
 def test_gate_equivalents_and_the_period_of_known_logic(tmp_path, synthesize):
@@ -159,19 +175,12 @@ def test_a_latch_is_an_error_on_every_platform(tmp_path, synthesize, name):
 
 
 @pytest.mark.parametrize("name", ["ecp5", "asic-osu018"])
-@pytest.mark.parametrize(
-    ("body", "why"),
-    [
-        ("always @(posedge clk) q <= a & b;", NO_TIMED_PATH),
-        ("reg h; always @(posedge clk) h <= h ^ q; always @(posedge h) q <= q ^ a;", SECOND_CLOCK),
-    ],
-    ids=["no path", "second clock"],
-)
-def test_no_frequency_where_timing_would_mislead(tmp_path, run, platforms, name, body, why):
+def test_no_frequency_with_a_second_clock(tmp_path, run, platforms, name):
+    body = "reg h; always @(posedge clk) h <= h ^ q; always @(posedge h) q <= q ^ a;"
     platform = changed(platforms[name], "nextpnr", seeds=[1]) if name == "ecp5" else platforms[name]
     figures, gaps, _ = run(module(tmp_path, body), platform)
     assert "fmax_mhz" not in [figure.metric for figure in figures]
-    assert [(gap.metric, gap.reason) for gap in gaps] == [("fmax_mhz", why)]
+    assert [(gap.metric, gap.reason) for gap in gaps] == [("fmax_mhz", SECOND_CLOCK)]
 
 
 def test_a_time_out_of_nextpnr_is_a_gap_and_leaves_the_verdict_whole(tmp_path, monkeypatch):

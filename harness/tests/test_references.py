@@ -162,7 +162,7 @@ def test_a_file_with_nothing_applicable_is_no_pass(tmp_path):
 @pytest.mark.parametrize(
     ("identifier", "file", "summary"),
     [
-        ("crypto_aead/aes128gcmv1/opt", "cavp/gcmDecrypt128.rsp", "375 records checked, 7500 not"),
+        ("crypto_aead/aes128gcmv1/opt", "cavp/gcmDecrypt128.rsp", "2625 records checked, 5250 not"),
         ("crypto_aead/asconaead128/opt64", "acvp/Ascon-AEAD128-SP800-232.json", "records checked"),
         ("crypto_hash/asconxof128/opt64", "acvp/Ascon-XOF128-SP800-232.json", "records checked"),
     ],

@@ -3,13 +3,14 @@
 import dataclasses
 import os
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hardware_support import BUNDLED_CORE, design_in, write_core
+from hardware_support import BUNDLED_CORE, design_in, needs_ghdl, write_core
 from lwcbench.base.errors import BuildError, MachineError, UnsuitableError, UserError
 from lwcbench.base.workspace import Workspace
 from lwcbench.inputs.platforms import load_platforms
@@ -18,13 +19,14 @@ from lwcbench.measure import synthesis
 from lwcbench.measure.synthesis.vivado.search import PeriodTrial, search
 from lwcbench.system import sandbox, tools
 from lwcbench.system.cache import Cache
-from support import lwcbench
+from support import lwcbench, script
 from vivado_support import install, run_by_hand
 
 CORE = 'module LWC #(parameter N = 1, MODE = "a") (input clk); endmodule'
 LICENCE_ERROR = (
     "[Common 17-345] A valid license was not found for feature 'Synthesis' and/or device 'xc7a12t'."
 )
+NO_LAUNCH = "ERROR: Vivado Design Suite cannot be launched because a valid license was not found."
 
 
 def at(command, action):
@@ -37,7 +39,8 @@ def flow(tmp_path, monkeypatch):
     workspace = Workspace(tmp_path)
     platform = load_platforms(workspace, load_settings(workspace))["artix7-vivado"]
     monkeypatch.setenv("PATH", f"{tmp_path}/tool/bin{os.pathsep}{os.environ['PATH']}")
-    monkeypatch.setattr(tools, "version", lambda tool: "1")
+    version = tools.version
+    monkeypatch.setattr(tools, "version", lambda tool: version(tool) if "ghdl" in tool else "1")
 
     def run(behaviour="", rtl="", files=None, **settings):
         install(tmp_path / "tool", behaviour)
@@ -124,6 +127,11 @@ def cells(label):
     ("behaviour", "error", "words"),
     [
         (at("synth_design", f"error {{{LICENCE_ERROR}}}"), MachineError, "no licence: A valid"),
+        (
+            f"if {{{{-version}} ni $argv}} {{ puts {{{NO_LAUNCH}}}; exit 42 }}",
+            MachineError,
+            "no licence: Vivado Design Suite cannot be launched",
+        ),
         (at("get_ports", "set ::design(text) {}"), UnsuitableError, "no clock"),
         (at("report_utilization", "exit 0"), MachineError, "without a fresh utilization.rpt"),
         (
@@ -185,7 +193,61 @@ def test_the_sandbox_shows_licences_and_the_network_only_if_asked(tmp_path, flow
         assert (ours in log) == network
 
 
+def log_of(notes):
+    return (kept_folder(notes) / "vivado.log").read_text().replace("\\", "")
+
+
+def test_a_wrapper_and_its_libraries_work_in_the_sandbox(tmp_path, flow, monkeypatch):
+    home = install(
+        tmp_path / "amd/2026.1/Vivado", at("opt_design", "say $::env(LD_PRELOAD)")
+    ).parent
+    (tmp_path / "amd/2026.1/settings.sh").write_text("")
+    wrapper = (
+        f'. "$XILINX_VIVADO/../settings.sh" && test -s "$LD_PRELOAD" && exec {home}/bin/vivado "$@"'
+    )
+    script(tmp_path / "wrapper/vivado", wrapper)
+    library = tmp_path / "fixes/libempty.so"
+    library.parent.mkdir()
+    subprocess.run(["gcc", "-shared", "-xc", "/dev/null", "-o", library], check=True)
+    monkeypatch.setenv("PATH", f"{tmp_path}/wrapper{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("XILINX_VIVADO", str(home))
+    monkeypatch.setenv("LD_PRELOAD", str(library))
+    assert str(library) in log_of(flow(runs=1)[1])
+
+
+def test_the_clock_has_a_source_and_ports_are_timed(flow):
+    log = log_of(flow(runs=1)[1])
+    assert "set_property HD.CLK_SRC BUFGCTRL_X0Y0 clk" in log
+    assert log.count("set_max_delay -datapath_only") == 2
+
+
+@needs_ghdl
+def test_gmus_settings_try_each_strategy_on_the_vhdl_itself(tmp_path, flow):
+    workspace = Workspace(tmp_path)
+    gmu = load_platforms(workspace, load_settings(workspace))["artix7-vivado-gmu"].sections[
+        "vivado"
+    ]
+    entity = "entity top is generic (FAST : boolean); port (clk : in bit); end;"
+    files = {"top.vhd": f"{entity} architecture a of top is begin end;"}
+    retimed = at("synth_design", "").replace(
+        "{  }", "{ set ::fast [string match *-retiming* [info level 1]] }"
+    )
+    retimed += "\nproc needed_ns {period} { expr {$::fast ? 3.0 : 4.0} }"
+    settings = gmu | {"runs": 1, "first_mhz": 300}
+    figures, notes = flow(retimed, "top = 'top'\nparameters.FAST = true", files, **settings)
+    log = log_of(notes)
+    assert figures["fmax_mhz"].met
+    assert "was given its VHDL" in notes[0]
+    assert notes[1] == "the best strategy of 2 was ExtraTiming"
+    assert "read_vhdl -vhdl2008 ./top.vhd" in log
+    assert "-generic FAST=1'b1 -retiming" in log
+    assert "route_design -directive NoTimingRelaxation" in log
+    assert "set_max_delay" not in log
+
+
 def test_the_platform_file_is_checked(flow):
+    with pytest.raises(UserError, match="steps"):
+        flow(strategies={"mine": {"steps": ["opt_design; exec ls"]}})
     with pytest.raises(UserError, match="part"):
         flow(part="xc7a12t; exec ls")
 
@@ -248,6 +310,11 @@ def test_from_source_to_energy_per_bit(tmp_path):
     result = lwcbench(*command, workspace=tmp_path, env=os.environ | {"PATH": path})
     assert result.verdict["status"] == "pass"
     assert result.records("run")[0]["tools"]["vivado"] == "vivado v2025.2 (stand-in)"
+    kept = kept_folder([note for note in result.verdict["notes"] if "script and reports" in note])
+    assert "read_saif activity.saif" in (kept / "vivado.log").read_text()
+    activity = (kept / "activity.saif").read_text()
+    duration, changes = re.search(r"(?s)DURATION (\d+).*\(clk .*?TC (\d+)", activity).groups()
+    assert int(duration) == int(changes) // 2 * 4000 > 1000 * 4000
     ranks = lwcbench("report", "--json", workspace=tmp_path).records("rank")
     values = {rank["metric"]: rank["value"] for rank in ranks}
     megabits = 250 * 8 / values["cycles_per_byte"]

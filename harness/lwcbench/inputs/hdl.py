@@ -20,9 +20,7 @@ _MODULE = re.compile(r"\bmodule\s+(\w+)(.*?)(?:\bendmodule\b|\Z)", re.DOTALL | r
 _ENTITY = re.compile(r"\bentity\s+(\w+)\s+is\b(.*?)\bend\b", re.DOTALL | re.IGNORECASE | re.ASCII)
 _DATA_INPUT = re.compile(r"\binput\b[^;]*\bpdi_data\b|\bpdi_data\b[\w\s,]*:\s*in\b", re.IGNORECASE)
 _INPUT = re.compile(r"\binput\b|:\s*in\b", re.IGNORECASE)
-_INSTANCE = (
-    r"(?<!module )\b{0}\s*(?:#|\s(?!is\b)\w+\s*\()|:\s*(?:entity\s+\w+\.|component\s+)?{0}\b"
-)
+_INSTANCE = r"\b{0}\s*(?:#|\s(?!is\b)\w+\s*\()|:\s*(?:entity\s+\w+\.|component\s+)?{0}\b"
 _CLOCK = re.compile(r"\b(?:\w+_)?(?:a?clk|clock)(?:_?i|_in)?\b", re.IGNORECASE)
 _WORD = re.compile(r"\w+")
 _RESET_SWITCH = r"\b(?:G_)?ASYNC_RSTN\s*:\s*boolean\s*:=\s*(true|false)\b"
@@ -77,16 +75,14 @@ def find_top(files: Mapping[str, bytes], declared: str | None) -> str:
 
 
 def outermost(files: Mapping[str, bytes]) -> list[str]:
-    """The modules and entities with inputs that no other file with such a one mentions."""
-    own = {name: units({name: content}) for name, content in files.items()}
-    designs = {name for name in files if any(map(_INPUT.search, own[name].values()))}
-    texts = "\n".join(text for name, text in _without_comments(files) if name in designs)
-    return [
-        unit
-        for name in sorted(designs)
-        for unit in own[name]
-        if not re.search(_INSTANCE.format(unit), texts, re.IGNORECASE)
-    ]
+    """The modules and entities with inputs that no other such one holds."""
+    found, bodies = [], []
+    for name, text in _without_comments(files):
+        own = {u: body for u, body in units({name: files[name]}).items() if _INPUT.search(body)}
+        found += own
+        bodies += [text] if own and is_vhdl(name) else own.values()
+    held = "\n".join(bodies)
+    return [unit for unit in found if not re.search(_INSTANCE.format(unit), held, re.IGNORECASE)]
 
 
 def words_of(name: str, content: bytes) -> set[str]:
@@ -104,7 +100,10 @@ def has_api_ports(files: Mapping[str, bytes], top: str) -> bool:
 
 def clock_of(files: Mapping[str, bytes], top: str) -> str | None:
     """The first name in its declaration that a clock would have."""
-    found = _CLOCK.search(units(files).get(top, ""))
+    declaration = units(files).get(top, "")
+    inputs = _INPUT.search(declaration)
+    is_verilog_input = inputs and inputs[0].lower() == "input"
+    found = _CLOCK.search(declaration, inputs.start() if inputs and is_verilog_input else 0)
     return found[0] if found else None
 
 

@@ -107,7 +107,7 @@ proc do_synth_design {options} {
         error "\[Synth 8-439\] module '$::design(top)' not found"
     }
     foreach generic [dict get $options -generic] {
-        if {![regexp {^(\w+)=(-?\d+|".*")$} $generic -> name] || ![is_named "" $name]} {
+        if {![regexp {^(\w+)=(-?\d+|\d+'[bd]\d+|".*")$} $generic -> name] || ![is_named "" $name]} {
             error "\[Synth 8-3301\] Unused top level parameter/generic $generic"
         }
     }

@@ -15,7 +15,7 @@ _VHDL_PLACE = re.compile(r"/\* (?:\./)?(\S+:\d+):\d+ \*/")
 class SourceNames:
     def __init__(self, verilog: Verilog, module: Mapping[str, Any]) -> None:
         self._text = verilog.text.decode("latin-1")
-        self._nets = module["netnames"]
+        self._nets, self._ports = module["netnames"], module["ports"]
 
     def signal(self, bit: int | str) -> str | None:
         """Of its names in the source, a register's or else the one nearest the top."""
@@ -39,7 +39,11 @@ class SourceNames:
         words = set(re.findall(r"\w+", self._text))
         registers = set(re.findall(r"(\w+)(?:\s*\[[^;=]*\])?\s*<=", self._text))
         names: dict[int | str, str] = {}
-        for name in sorted(self._nets, key=lambda n: (_word(n) not in registers, n.count("."), n)):
+
+        def rank(name: str) -> tuple[bool, bool, int, str]:
+            return _word(name) not in registers, name in self._ports, name.count("."), name
+
+        for name in sorted(self._nets, key=rank):
             net, word = self._nets[name], _word(name)
             if word in words and not net["hide_name"] and not _OF_GHDL.fullmatch(word):
                 bits = net["bits"][::-1] if net.get("upto") else net["bits"]

@@ -5,6 +5,7 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from lwcbench.base.errors import MachineError, UnsuitableError
@@ -28,6 +29,7 @@ _NETS, _NETLIST, _GRAPH, _MAP = (
     "lwcbench.aag",
     "lwcbench.map",
 )
+_OUTPUTS = "lwcbench_outputs.json"
 # As `enum Pin` in gates.cpp.
 _PINS = (
     *("clock", "reset", "pdi_valid", "pdi_data", "sdi_valid", "sdi_data", "do_ready"),
@@ -39,6 +41,7 @@ _TO_GRAPH = (
     "proc; tribuf -logic; memory; opt_expr; opt_clean; techmap; opt_expr -fine; opt_clean; aigmap",
     "flatten; clk2fflogic; techmap; aigmap; setundef -zero -undriven; opt_clean",
     f"write_aiger -ascii -vmap {_MAP} {_GRAPH}",
+    f"json -o {_OUTPUTS} A:top o:* %i",  # the map leaves out those that are constant
 )
 
 
@@ -67,10 +70,11 @@ class Gates:
         self._nets = netlist.nets()
         files = {**(inputs or {}), _NETLIST: _with_nets_kept(netlist, self._nets)}
         commands = [*yosys.around_netlist(core.verilog, _NETLIST, models), *_TO_GRAPH]
-        folder = yosys.cached_run(core.verilog, commands, [_GRAPH, _MAP], cache, files)
-        pins = _pins(core, (folder / _MAP).read_text(), len(self._nets))
-        graph = Sources({"graph": (folder / _GRAPH).read_bytes(), "pins": pins.encode()})
-        self._core = core.on_bench(Bench(simulator.netlist_simulator(), graph))
+        folder = yosys.cached_run(core.verilog, commands, [_GRAPH, _MAP, _OUTPUTS], cache, files)
+        graph = (folder / _GRAPH).read_bytes()
+        pins = _pins(core, _literals(folder), len(self._nets))
+        bench = Bench(simulator.netlist_simulator(), Sources({"graph": graph, "pins": pins}))
+        self._core = core.on_bench(bench)
 
     def require_same_answers(self) -> str:
         """Returns a note. The fault may be a tool's, so it costs only the figures."""
@@ -126,10 +130,26 @@ def _with_nets_kept(netlist: Netlist, nets: list[Bit]) -> bytes:
     return json.dumps({"modules": {yosys.TOP: {**module, "netnames": names}}}).encode()
 
 
-def _pins(core: CoreTarget, wire_map: str, net_count: int) -> str:
+def _literals(folder: Path) -> dict[str, dict[int, int]]:
+    """Of each bit of the ports, and of those nets that are not constant."""
+    graph, names, outputs = ((folder / name).read_text() for name in (_GRAPH, _MAP, _OUTPUTS))
+    head, *lines = graph.splitlines()
+    _, _, inputs, latches, *_ = head.split()
+    first = {"input": 0, "output": int(inputs) + int(latches)}
     literals: dict[str, dict[int, int]] = defaultdict(dict)
-    for literal, bit, name in re.findall(r"^wire (\d+) (-?\d+) (\S+)$", wire_map, re.MULTILINE):
-        literals[_NETS if name.endswith(_NETS) else name][int(bit)] = int(literal)
+    for kind, number, bit, name in re.findall(r"^(\w+) (\d+) (-?\d+) (\S+)$", names, re.MULTILINE):
+        if kind in first:
+            literals[name][int(bit)] = int(lines[first[kind] + int(number)])
+        elif kind == "wire" and name.endswith(_NETS):
+            literals[_NETS][int(bit)] = int(number)
+    for module in json.loads(outputs)["modules"].values():
+        for name, port in module["ports"].items():
+            bits = enumerate(port["bits"], port.get("offset", 0))
+            literals[name] |= {at: int(bit == "1") for at, bit in bits if isinstance(bit, str)}
+    return literals
+
+
+def _pins(core: CoreTarget, literals: dict[str, dict[int, int]], net_count: int) -> bytes:
     ports = core.ports
     numbers = [ports.word_bytes, ports.key_word_bytes, ports.has_do_last]
     numbers.append(core.design.reset_active_high)
@@ -137,4 +157,4 @@ def _pins(core: CoreTarget, wire_map: str, net_count: int) -> str:
         bits = literals[ports.spellings.get(role, "")]
         numbers += [len(bits), *(bits[bit] for bit in sorted(bits))]
     numbers += [net_count, *(literals[_NETS].get(bit, 0) for bit in range(net_count))]
-    return " ".join(str(int(number)) for number in numbers)
+    return " ".join(str(int(number)) for number in numbers).encode()
