@@ -76,7 +76,8 @@ def find_top(files: Mapping[str, bytes], declared: str | None) -> str:
 
 def outermost(files: Mapping[str, bytes]) -> list[str]:
     """The modules and entities with inputs that no other such one holds."""
-    found, bodies = [], []
+    found: list[str] = []
+    bodies: list[str] = []
     for name, text in _without_comments(files):
         own = {u: body for u, body in units({name: files[name]}).items() if _INPUT.search(body)}
         found += own
