@@ -41,7 +41,9 @@ def test_answers_as_the_reference_does_on_the_host(primitive, tmp_path):
     requests = [Request.forward(case, host.api) for case in cases]
     expected = [reply.output for reply in host.run(requests, 10)]
     if not sizes.digest:
-        requests += map(Request.backward, cases, expected)
+        requests += [
+            Request.backward(*pair, host.api) for pair in zip(cases, expected, strict=True)
+        ]
         expected += [case.message for case in cases]
     for platform, names in SAMPLE[primitive].items():
         for name in names:
