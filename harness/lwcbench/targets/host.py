@@ -7,7 +7,7 @@ import signal
 from collections.abc import Sequence
 from pathlib import Path
 
-from lwcbench.base.errors import BuildError, UnsuitableError
+from lwcbench.base.errors import BuildError, MachineError, UnsuitableError
 from lwcbench.base.records import Branches
 from lwcbench.building.software import Program, Runtime, Toolchain
 from lwcbench.building.software.symbols import static_bytes
@@ -77,8 +77,10 @@ class HostTarget(ProcessorTarget):
         return ["ar", "prlimit"]
 
     def runtime(self, toolchain: Toolchain) -> Runtime:
+        # The driver must run under Valgrind, whatever this processor offers the compiler.
+        objects = driver_objects(self.recipe.toolchain, "linux", flags=self._rebuild_flags)
         # Lazy binding would run the dynamic linker on the stack that is being measured.
-        return Runtime(driver_objects(toolchain, "linux"), ("-Wl,-z,now",))
+        return Runtime(objects, ("-Wl,-z,now",))
 
     def command(self) -> list[str | Path]:
         return [self.program.driver]
@@ -205,10 +207,17 @@ class HostTarget(ProcessorTarget):
         command = [*memcheck.COMMAND, str((self._rebuilt or self.program).driver)]
         limits = dataclasses.replace(self.limits, memory_bytes=8 << 30)
         seconds = max(patience, _WATCHED_SECONDS)
-        session = self.session(requests, seconds, command, limits, memcheck.libc_debug_files())
-        log = session.server.left(memcheck.LOG_NAME).decode(errors="replace")
+        blanked = memcheck.libc_debug_files()
+        server = self._server(command, limits, blanked)
+        try:
+            ending: Reply | MachineError = self._serve(server, requests, seconds).replies[-1]
+        except MachineError as error:  # as when a constructor has the instruction
+            ending = error
+        log = server.left(memcheck.LOG_NAME).decode(errors="replace")
         if not memcheck.met_unknown_instruction(log):
-            return session.replies[-1], log
+            if isinstance(ending, MachineError):
+                raise ending
+            return ending, log
         if self._rebuilt:
             return None
         toolchain = self.recipe.toolchain

@@ -181,7 +181,7 @@ class ProcessorTarget(Target):
     ) -> Session:
         """Under `command` if one is given. Its process stays for the next such session."""
         server = self._server(command or self.command(), limits or self.limits, blanked)
-        return self._serve(server, requests, patience, lambda _: False, probes)
+        return self._serve(server, requests, patience, probes=probes)
 
     @contextlib.contextmanager
     def only_session(
@@ -239,7 +239,7 @@ class ProcessorTarget(Target):
         server: Server,
         requests: Sequence[Request],
         patience: float,
-        is_stopped: Callable[[Path], bool],
+        is_stopped: Callable[[Path], bool] = lambda _: False,
         probes: bytes = b"",
     ) -> Session:
         served = server.serve(self._encoded(requests), patience, probes)

@@ -9,7 +9,7 @@ from lwcbench.operations.calls import Reply
 from lwcbench.system import tools
 from lwcbench.targets.host import HostTarget
 from lwcbench.targets.observers import sanitizers
-from lwcbench.targets.processor import DRIVER, driver_objects
+from lwcbench.targets.processor import DRIVER
 
 _REPLACED = ("heap.o", "mappings.o")
 
@@ -33,7 +33,7 @@ class SanitizedTarget(HostTarget):
 
     def runtime(self, toolchain: Toolchain) -> Runtime:
         plain = self.recipe.toolchain
-        objects = [path for path in driver_objects(plain, "linux") if path.name not in _REPLACED]
+        objects = [path for path in super().runtime(plain).objects if path.name not in _REPLACED]
         own = plain.native_objects([DRIVER / "sanitized.c"])
         # Older sanitizers collide with a program that a newer Linux has put at a random address.
         return Runtime((*own, *objects), ("-Wl,-z,now", "-no-pie"))
