@@ -26,6 +26,7 @@ Clang's builds: clang
 the sanitizers in Clang's builds: libclang-rt-dev
 code that calls OpenSSL: libssl-dev
 C++ on Cortex-M: libstdc++-arm-none-eabi-newlib
+leakage of software: libunicorn-dev
 RISC-V: gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf qemu-system-misc
 atmega328p: gcc-avr avr-libc libsimavr-dev libelf-dev
 msp430: clang lld mspdebug

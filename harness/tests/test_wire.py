@@ -10,7 +10,7 @@ from lwcbench.base.vocabulary import Shape, parse_length, written_length
 from lwcbench.operations import Function, wire
 from lwcbench.operations.calls import Request
 
-GREETING = struct.pack("<4s9I", b"LWC1", 16, 16, 0, 16, 0, 0, 0, 0, 0)
+GREETING = struct.pack("<4s9I5x", b"LWC1", 16, 16, 0, 16, 0, 0, 0, 0, 0)
 CALL = Request(Function.ENCRYPT, b"")
 
 

@@ -28,6 +28,8 @@ Metric = Literal[
     "fmax_mhz",
     "power_mw",
     "energy_pj",
+    "random_bytes",
+    "generator_cycles",
 ]
 Method = Literal[
     "counter",
@@ -133,6 +135,7 @@ class Verdict(Record):
     type: Literal["software", "core"] | None = None  # absent from older records
     part: str | None = None  # the device or cell library that a core was synthesized for
     parameters: dict[str, str] | None = None  # of a core, in this build
+    shares: dict[str, int] | None = None  # of masked code: the fields of `Shares`
     flags: str | None = None  # the compiler line
     shared_libraries: list[str] | None = None  # code that calls one has no size rank
     repeat: str | None = None  # the command that does this job again
@@ -197,6 +200,54 @@ class Gap(Omission, Record):
         return self.implementation, self.platform, self.build
 
 
+LeakOutcome = Literal["leaks", "none-found", "inconclusive"]
+Grade = Literal["value", "overwrite", "pipeline", "probe"]  # the last is of a core
+
+
+class LeakFinding(_Open):
+    """Of software, an instruction and a channel; of a core, a net."""
+
+    grade: Grade
+    channel: str
+    t: float  # the largest
+    experiment: str
+    message: str
+    address: int | None = None
+    instruction: str | None = None
+    function: str | None = None
+    line: str | None = None
+    earlier: str | None = None  # the other instruction of the pair, with its place
+    net: str | None = None
+    cycle: int | None = None
+
+
+class Assessment(_Open):
+    """What a test for leakage has shown, before it is tied to an implementation."""
+
+    outcome: LeakOutcome
+    traces: int  # of each experiment
+    reason: str  # the outcome in a sentence
+    findings: list[LeakFinding] = []  # the gravest first
+    notes: list[str] = []
+    unmasked: list[str] = []  # what was declared to be, and so was left out
+    points: int = 0  # that were tested
+    too_wide: int | None = None  # of a core's probes, those that did not get both tests
+    threshold: float | None = None
+    steps: int = 0  # the instructions or cycles of a trace
+    curve: list[float] = []  # the largest t in each of so many equal parts of those
+
+
+class Leakage(Assessment, Record):
+    kind: Literal["leakage"] = "leakage"
+    implementation: str
+    platform: str
+    build: str
+
+    @property
+    def job(self) -> JobKey:
+        return self.implementation, self.platform, self.build
+
+
 class End(Record):
     kind: Literal["end"] = "end"
     finished: str
@@ -233,7 +284,7 @@ class Change(Record):
     implementation: str
     platform: str
     build: str
-    metric: str  # or "status", or "depth"
+    metric: str  # or "status", "depth" or "leakage"
     before: int | float | str
     after: int | float | str
     regression: bool

@@ -76,6 +76,28 @@ class Evidence(StrEnum):
     SUBMITTED = "submitted"
 
 
+class Shares(NamedTuple):
+    """Into how many each part of a masked call is split; 1 is in the clear."""
+
+    key: int = 1
+    nonce: int = 1
+    ad: int = 1
+    message: int = 1
+    ciphertext: int = 1
+
+    @property
+    def is_levelled(self) -> bool:
+        """Whether it is by design that some of its work is done in the clear."""
+        return min(self.message, self.ciphertext) == 1 < max(self)
+
+    @property
+    def kind(self) -> str:
+        """Code of one kind is ranked together. Empty if nothing is masked."""
+        if self.is_levelled:
+            return f"key in {max(self)} shares"
+        return f"masked in {min(self.key, self.message)} shares" if max(self) > 1 else ""
+
+
 @dataclass(frozen=True)
 class Sizes:
     """What `api.h` declares, in bytes. A MAC's tag is its `digest`, and an XOF has none."""
@@ -90,6 +112,7 @@ class Sizes:
     no_overlap: bool = False
     state: int = 0  # CRYPTO_INCREMENTAL: 0 unless it has the incremental functions
     squeezes: bool = False  # their finish may be called again
+    shares: Shares | None = None  # if it is called through an interface for masked code
 
     def agree_with(self, other: "Sizes") -> bool:
         """Whether both could be of one cipher. Expansions, being upper bounds, may differ."""
@@ -229,11 +252,13 @@ class Implementation:
     description: str | None = "design.toml"  # of a core; None if the folder has only its sources
     checkout: Path | None = None  # of git, around the tree; a manifest may name files in it
     ignores_damaged_vectors: bool = False  # beside it, where those are reported apart
+    shares: int = 0  # that masked code is to be built with, if not with its own number
 
     @property
     def id(self) -> str:
         plain = f"{self.operation}/{self.primitive}/{self.name}"
-        return f"{plain}@{self.origin}" if self.origin else plain
+        shares = f"+{self.shares}-shares" if self.shares else ""
+        return plain + shares + (f"@{self.origin}" if self.origin else "")
 
 
 def is_selected(identifier: str, only: Collection[str]) -> bool:
@@ -268,6 +293,17 @@ class Sources:
     notes: tuple[str, ...] = ()  # what was mended on the way
     library: Library = field(default_factory=Library)
     command: tuple[str, ...] = ()  # a program that answers requests, in place of a build
+    unmasked: tuple[str, ...] = ()  # globs on the functions or nets that are in the clear by design
+    shares: int = 0  # that were asked for, if any
+
+    @cached_property
+    def is_masked(self) -> bool:
+        """Whether it has GMU's interface for protected software."""
+        texts = self.files.values()
+        words = (b"crypto_aead_encrypt_shared", b"generate_shares_encrypt", b"NUM_SHARES_KEY")
+        return not (self.command or self.is_crate) and all(
+            any(word in text for text in texts) for word in words
+        )
 
     @property
     def is_crate(self) -> bool:

@@ -25,6 +25,7 @@ class Rule(Enum):
     ADDRESS_DEPENDENCE = ("address-dependence", Status.FAIL)
     BATCH = ("batch", Status.FAIL)
     INCREMENTAL = ("incremental", Status.FAIL)
+    MASKS = ("masks", Status.FAIL)
     CRASH = ("crash", Status.FAIL)
     HANG = ("hang", Status.FAIL)
     EXIT = ("exit", Status.FAIL)
@@ -54,6 +55,8 @@ class Rule(Enum):
     KEY_REUSE = ("key-reuse", Status.WARN)
     SPLIT_SEGMENTS = ("split-segments", Status.WARN)
     START_VALUES = ("start-values", Status.WARN)
+    SHARE_BUFFERS = ("share-buffers", Status.WARN)
+    RDI_VALID = ("rdi-valid", Status.WARN)
 
     def __init__(self, check: str, severity: Status) -> None:
         self.check = check

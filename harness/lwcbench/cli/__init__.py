@@ -26,7 +26,17 @@ from lwcbench.cli import (
     vectors,
 )
 
-_RUNNING_TOOLS = {"run", "check", "bench", "synth", "nightly", "validate", "vectors", "doctor"}
+_RUNNING_TOOLS = {
+    "run",
+    "check",
+    "bench",
+    "synth",
+    "leakage",
+    "nightly",
+    "validate",
+    "vectors",
+    "doctor",
+}
 
 app = typer.Typer(
     help="Check, measure and rank lightweight ciphers on x86, microcontrollers and FPGAs.",

@@ -87,6 +87,30 @@ UncheckedOption = Annotated[
     bool,
     typer.Option("--unchecked", help="Give area and frequency of a core with ports of its own."),
 ]
+SharesOption = Annotated[
+    list[int] | None,
+    typer.Option(
+        "--shares", metavar="N", min=1, max=63, help="Build masked software so. Repeatable."
+    ),
+]
+TracesOption = Annotated[
+    int | None,
+    typer.Option(
+        "--traces",
+        metavar="N",
+        min=100,
+        max=10**9,
+        help="Of each experiment on leakage. Default: 20000.",
+    ),
+]
+UnmaskedOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--unmasked",
+        metavar="GLOB",
+        help="A function or a net that is in the clear by design. Repeatable.",
+    ),
+]
 ResumeOption = Annotated[
     bool, typer.Option("--resume", help="Finish the last nightly, if it was interrupted.")
 ]
@@ -104,6 +128,9 @@ class Arguments:
     kat_files: KatOption = None
     lengths: LengthsOption = None
     depth: DepthOption = None
+    shares: SharesOption = None
+    traces: TracesOption = None
+    unmasked: UnmaskedOption = None
     replay: ReplayOption = None
     junit: JunitOption = None
     profile: ProfileOption = False
@@ -133,6 +160,9 @@ class Arguments:
             lengths=_parse_lengths(self.lengths),
             timeout=self.timeout,
             depth=self.depth,
+            shares=tuple(dict.fromkeys(self.shares or ())),
+            traces=self.traces,
+            unmasked=tuple(self.unmasked or ()),
         )
 
 

@@ -13,6 +13,7 @@ from lwcbench.base.workspace import BUNDLED_IMPLEMENTATIONS
 from lwcbench.checks import Rule
 from lwcbench.cli import terminal
 from lwcbench.cli.arguments import Arguments
+from lwcbench.cli.leaks import print_leakage
 from lwcbench.cli.options import open_workspace, threshold_of
 from lwcbench.cli.progress import Progress
 from lwcbench.cli.rankings import show_rankings
@@ -27,7 +28,7 @@ from lwcbench.run.executors import Assignment, Executor, open_executor
 from lwcbench.run.nightly import run_nightly
 from lwcbench.run.planning import require_named_tools
 from lwcbench.run.resuming import last_unfinished
-from lwcbench.run.selection import NIGHTLY_SUITE
+from lwcbench.run.selection import NIGHTLY_STAGES, NIGHTLY_SUITE
 from lwcbench.run.stages import JobResult
 from lwcbench.system.cache import Cache, using
 from lwcbench.system.scratch import clear_abandoned
@@ -53,7 +54,7 @@ def run(given: Arguments, stages: Stages, *, report: bool) -> int:
         show_changes_since_last(file, plan.workspace)
     if has_figures and not given.as_json:
         show_rankings(file)
-    return _exit_status(results)
+    return _exit_status(results) or (_leakage_status(results) if stages.assesses_all else 0)
 
 
 def validate(given: Arguments, path: Path, out: Path | None) -> int:
@@ -96,6 +97,7 @@ def _executed(given: Arguments, stages: Stages) -> tuple[Plan, Path, list[JobRes
         return None
     if not given.as_json:
         print_verdicts(results)
+        print_leakage(results)
     if plan.options.profiled:
         terminal.print_profiles(results, to_stderr=given.as_json)
     _say_stored([result.verdict for result in results], results, file)
@@ -127,7 +129,7 @@ def nightly(given: Arguments) -> int:
                     else "there is no nightly to resume; starting a new one"
                 )
             asked = unfinished.selection if unfinished else asked
-            plan, executor = stack.enter_context(_prepared(given, asked, Stages()))
+            plan, executor = stack.enter_context(_prepared(given, asked, NIGHTLY_STAGES))
             progress = stack.enter_context(Progress(as_json=given.as_json))
             done = run_nightly(plan, executor, progress, threshold, unfinished)
     except KeyboardInterrupt:
@@ -253,6 +255,13 @@ def _exit_status(results: Sequence[JobResult]) -> int:
         return 1
     _require_no_machine_fault(results)
     return 0
+
+
+def _leakage_status(results: Sequence[JobResult]) -> int:
+    """To whoever goes by the status alone, code that was not judged must not look clean."""
+    checked = [each for each in results if each.verdict.status is not Status.SKIPPED]
+    is_clean = all(each.assessment and each.assessment.outcome == "none-found" for each in checked)
+    return 0 if is_clean else 1
 
 
 def _require_no_machine_fault(results: Sequence[JobResult]) -> None:

@@ -1,5 +1,6 @@
-"""`run`, `check`, `bench`, `synth` and `nightly`: one pipeline, with different stages on."""
+"""`run`, `check`, `bench`, `synth`, `leakage` and `nightly`: one pipeline, with other stages on."""
 
+import dataclasses
 import inspect
 from collections.abc import Callable
 from typing import Any
@@ -9,6 +10,8 @@ import typer
 from lwcbench.cli.arguments import Arguments
 
 _NOT_FOR_ALL = {"lengths", "replay", "junit", "profile", "resume", "threshold", "unchecked"}
+_OF_LEAKAGE = {"traces", "unmasked"}
+_NOT_FOR_ALL |= _OF_LEAKAGE
 
 
 def register(app: typer.Typer) -> None:
@@ -16,7 +19,8 @@ def register(app: typer.Typer) -> None:
     _add(app, check, {"lengths", "replay", "junit"})
     _add(app, bench, {"lengths", "profile"})
     _add(app, synth, {"lengths", "unchecked"})
-    _add(app, nightly, {"lengths", "resume", "threshold"})
+    _add(app, leakage, _OF_LEAKAGE)
+    _add(app, nightly, {"lengths", "resume", "threshold", *_OF_LEAKAGE})
 
 
 def _add(app: typer.Typer, command: Callable[[Arguments], int], extras: set[str]) -> None:
@@ -52,6 +56,13 @@ def bench(given: Arguments) -> int:
 def synth(given: Arguments) -> int:
     """Check, then measure hardware cores."""
     return _run(given, software=False, unchecked=given.unchecked)
+
+
+def leakage(given: Arguments) -> int:
+    """Check, then test for power leakage in a simulation."""
+    is_unnamed = not (given.paths or given.only or given.suite)
+    given = dataclasses.replace(given, only=["*"]) if is_unnamed else given
+    return _run(given, measure=False, assesses_all=True, only_masked=is_unnamed)
 
 
 def nightly(given: Arguments) -> int:

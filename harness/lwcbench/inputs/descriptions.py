@@ -102,12 +102,13 @@ class _Hash(_Loose):
 
 class _Port(_Loose):
     bit_width: int | None = None
-    num_shares: int = 1
+    num_shares: Annotated[int, Field(ge=1)] | None = None
 
 
 class _Ports(_Loose):
     pdi: _Port = Field(default_factory=_Port)
     sdi: _Port = Field(default_factory=_Port)
+    rdi: _Port = Field(default_factory=_Port)
 
 
 class Lwc(_Loose):
@@ -135,6 +136,7 @@ class Description(Builds):
     lwc: Lwc = Field(default_factory=Lwc)
     language: _Language = Field(default_factory=_Language)
     adapter: Adapter | None = None
+    unmasked: list[str] = []
     dependencies: list[Any] = []
     max_message_bytes: NonNegativeInt | None = None
     max_ad_bytes: NonNegativeInt | None = None

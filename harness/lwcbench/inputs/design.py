@@ -4,7 +4,7 @@ import os
 import posixpath
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lwcbench.base.errors import BuildError, UnsuitableError, UserError
@@ -13,6 +13,7 @@ from lwcbench.base.vocabulary import (
     Implementation,
     InputLimits,
     Operation,
+    Shares,
     Sizes,
     Sources,
 )
@@ -64,6 +65,7 @@ class Design:
     has_api_ports: bool = True
     adapter: Adapter | None = None
     notes: tuple[str, ...] = ()  # on what was guessed
+    rdi_bits: int | None = None
 
     @property
     def digest(self) -> str:
@@ -101,7 +103,6 @@ def load_design(
         _add(reader, name, label)
     _add_mentioned_files(reader)
     top = hdl.find_top(reader.files, rtl.top)
-    _refuse_masked_top(top)
     parameters = rtl.parameters | _chosen(description.builds, build, label).parameters
     limits = InputLimits(description.max_message_bytes, description.max_ad_bytes)
     blocks = lwc.block_bits
@@ -111,8 +112,8 @@ def load_design(
     sequences, has_api_ports = lwc.aead.input_sequence, hdl.has_api_ports(reader.files, top)
     own_clock = None if has_api_ports else hdl.clock_of(reader.files, top)
     return Design(
-        sources=Sources(reader.files, limits=limits),
-        sizes=sizes,
+        sources=Sources(reader.files, limits=limits, unmasked=tuple(description.unmasked)),
+        sizes=replace(sizes, shares=_shares(lwc, reader.files)),
         verilog=tuple(filter(hdl.is_verilog, listed)),
         vhdl=tuple(filter(hdl.is_vhdl, listed)),
         is_vhdl_2008=description.language.vhdl.standard not in (87, 93, 1987, 1993),
@@ -131,6 +132,7 @@ def load_design(
         has_api_ports=has_api_ports,
         adapter=description.adapter,
         notes=notes,
+        rdi_bits=lwc.ports.rdi.bit_width,
     )
 
 
@@ -159,10 +161,6 @@ def _chosen(builds: dict[str, ParameterSet], name: str | None, label: str) -> Pa
 
 def _refuse_unsupported(description: Description) -> None:
     """Before any source is read, so that nothing else is held against such a core."""
-    ports = description.lwc.ports
-    if (shares := max(ports.pdi.num_shares, ports.sdi.num_shares)) > 1:
-        raise UnsuitableError(f"it is a masked core ({shares} shares), which is unsupported")
-    _refuse_masked_top(description.rtl.top or "")
     for name in description.rtl.sources:
         if name.lower().endswith((".bsv", ".scala")):
             raise UnsuitableError(f"{name} needs a generator; list the Verilog made from it")
@@ -170,9 +168,11 @@ def _refuse_unsupported(description: Description) -> None:
         raise UnsuitableError("its dependencies are not fetched; list their files in rtl.sources")
 
 
-def _refuse_masked_top(top: str) -> None:
-    if top.lower().startswith("lwc_sca"):
-        raise UnsuitableError(f"it is a masked core ({top}), which is unsupported")
+def _shares(lwc: Lwc, files: Mapping[str, bytes]) -> Shares | None:
+    """By its description, or else by the constants of the API's package."""
+    data = lwc.ports.pdi.num_shares or hdl.constant(files, "PDI_SHARES") or 1
+    key = lwc.ports.sdi.num_shares or hdl.constant(files, "SDI_SHARES") or data
+    return Shares(key, data, data, data, data) if max(key, data) > 1 else None
 
 
 def _is_active_high(

@@ -99,6 +99,13 @@ def has_api_ports(files: Mapping[str, bytes], top: str) -> bool:
     return not _INPUT.search(declaration) or bool(re.search("(?i)pdi_data|`", declaration))
 
 
+def constant(files: Mapping[str, bytes], name: str) -> int | None:
+    """Where the sources give it one plain number."""
+    pattern = re.compile(rf"\b{name}\s*(?::[^;:]*:)?=\s*(\d{{1,3}})\s*[;,)]", re.IGNORECASE)
+    values = {int(found) for _, text in _without_comments(files) for found in pattern.findall(text)}
+    return values.pop() if len(values) == 1 else None
+
+
 def clock_of(files: Mapping[str, bytes], top: str) -> str | None:
     """The first name in its declaration that a clock would have."""
     declaration = units(files).get(top, "")

@@ -23,6 +23,7 @@ class Manifest(TomlTable):
     command: tuple[str, ...] = ()
     libraries: tuple[str, ...] = ()
     cpu_features: tuple[str, ...] = ()
+    unmasked: tuple[str, ...] = ()
     max_message_bytes: NonNegativeInt | None = None
     max_ad_bytes: NonNegativeInt | None = None
 

@@ -4,11 +4,13 @@ import contextlib
 import os
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from lwcbench.base.errors import BuildError, UserError
+from lwcbench.base.errors import BuildError, JobError, UserError
 from lwcbench.base.text import decode_text
 from lwcbench.base.vocabulary import CARGO_MANIFEST, Implementation, InputLimits, Sizes, Sources
 from lwcbench.inputs import spelling
+from lwcbench.inputs.design import load_design
 from lwcbench.inputs.file_reader import FileReader
 from lwcbench.inputs.library import add_library, add_path_dependencies
 from lwcbench.inputs.manifest import MANIFEST, Manifest
@@ -32,6 +34,9 @@ def load_sources(implementation: Implementation) -> Sources:
     reader.add_common_headers()
     library = add_library(reader, manifest, implementation.checkout)
     reader.add_outer_includes()
+    if implementation.shares:
+        macros = (f"{name}={implementation.shares}" for name in _shared_parts(reader.files))
+        library = replace(library, defines=(*library.defines, *macros))
     notes = tuple(_respell(reader.files))
     limits = InputLimits(manifest.max_message_bytes, manifest.max_ad_bytes)
     return Sources(
@@ -43,7 +48,17 @@ def load_sources(implementation: Implementation) -> Sources:
         notes,
         library,
         manifest.command,
+        manifest.unmasked,
+        implementation.shares,
     )
+
+
+def is_masked(implementation: Implementation) -> bool:
+    with contextlib.suppress(JobError):  # its job says so
+        if implementation.is_core:
+            return bool(load_design(implementation).sizes.shares)
+        return load_sources(implementation).is_masked
+    return False
 
 
 def is_command(implementation: Implementation) -> bool:
@@ -88,3 +103,10 @@ def _respell(files: dict[str, bytes]) -> Iterator[str]:
     for path, (meant, content) in sorted(spelling.forwarding_headers(files).items()):
         files[path] = content
         yield f"{meant} was taken for {path}, which is included, as it would be on Windows"
+
+
+def _shared_parts(files: dict[str, bytes]) -> list[str]:
+    """The macros for what is not in the clear by design. If all is, it has only been left so."""
+    text = decode_text(files.get(API, b""), errors="replace")
+    counts = dict(re.findall(r"#\s*define\s+(NUM_SHARES_\w+)\s+(\w+)", text))
+    return [name for name, count in counts.items() if count != "1"] or list(counts)

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from lwcbench.base.errors import BuildError, HangError
 from lwcbench.base.records import Figure
@@ -73,7 +73,7 @@ def _whole_blocks_below(target: CoreTarget, lengths: Sequence[int]) -> list[Shap
 def _count(target: CoreTarget, requests: Sequence[Request], cases: Sequence[Inputs]) -> list[Timed]:
     """The cycles of an operation that went wrong are no figure."""
     answers = target.count_cycles(requests, PATIENCE_SECONDS)
-    for request, case, (reply, _) in zip(requests, cases, answers, strict=False):
+    for request, case, (reply, *_) in zip(requests, cases, answers, strict=False):
         if problem := _problem(request, case, reply):
             timed_out = (
                 reply.fault and reply.fault.kind is FaultKind.HANG and not reply.fault.repeats
@@ -104,15 +104,16 @@ def _figures(
     answers: Sequence[Timed],
     key: Literal["new", "reused"] | None,
 ) -> list[Figure]:
-    return [
-        Figure(
-            metric="cycles",
-            method="simulation",
-            value=answer.cycles,
-            function=ENTRY_POINTS[request.function].name,
-            message_bytes=len(case.message),
-            ad_bytes=len(case.ad) if API_OF_FUNCTION[request.function].has_ad else None,
-            key=key,
-        )
-        for request, case, answer in zip(requests, cases, answers, strict=True)
-    ]
+    figures = []
+    for request, case, answer in zip(requests, cases, answers, strict=True):
+        where: dict[str, Any] = {
+            "method": "simulation",
+            "function": ENTRY_POINTS[request.function].name,
+            "message_bytes": len(case.message),
+            "ad_bytes": len(case.ad) if API_OF_FUNCTION[request.function].has_ad else None,
+            "key": key,
+        }
+        figures.append(Figure(metric="cycles", value=answer.cycles, **where))
+        if answer.random_bits:
+            figures.append(Figure(metric="random_bytes", value=answer.random_bits / 8, **where))
+    return figures

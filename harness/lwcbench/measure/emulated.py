@@ -8,6 +8,7 @@ from lwcbench.base.vocabulary import InputLimits, Length, Shape
 from lwcbench.measure import sample_calls
 from lwcbench.measure.points import Measured, Point, points
 from lwcbench.measure.sample_calls import PATIENCE_SECONDS, SampleCall
+from lwcbench.operations.calls import Option
 from lwcbench.targets.observers.meter import Count, Meter, NoCyclesError, Tally
 from lwcbench.targets.processor import ProcessorTarget
 
@@ -44,8 +45,11 @@ class _Measurement:
     def of(self, wanted: Sequence[Point]) -> Measured:
         shapes = sample_calls.shapes_of(wanted)
         self.too_large = {shape for shape in shapes if max(shape) > self.target.capacity}
-        counts = self._count(self._affordable([s for s in shapes if s not in self.too_large]))
-        figures = []
+        affordable = self._affordable([s for s in shapes if s not in self.too_large])
+        counts = self._count(affordable)
+        figures: list[Figure] = []
+        if self.target.sizes.shares:
+            counts, figures = self._without_generator(counts, affordable)
         for point in filter(counts.__contains__, wanted):
             count, where = counts[point], point.as_fields()
             if method := self.meter.method:
@@ -62,13 +66,26 @@ class _Measurement:
         groups = [[sample_calls.forward_call(shape, self.target)] for shape in ordered]
         return [call.point.shape for (call,), _ in self._run(groups, "c", BUDGET_INSTRUCTIONS)]
 
-    def _count(self, shapes: Sequence[Shape]) -> dict[Point, Count]:
+    def _without_generator(
+        self, counts: dict[Point, Count], shapes: Sequence[Shape]
+    ) -> tuple[dict[Point, Count], list[Figure]]:
+        """Our generator of masks costs what a call costs more when that does its work twice."""
+        own, figures = {}, []
+        for point, twice in self._count(shapes, Option.DRAW_TWICE).items():
+            once = counts[point]
+            own[point] = Count(*(2 * a - b for a, b in zip(once, twice, strict=True)))
+            if method := self.meter.method:
+                value, where = twice.cycles - once.cycles, point.as_fields()
+                figures += [Figure(metric="generator_cycles", method=method, value=value, **where)]
+        return own, figures
+
+    def _count(self, shapes: Sequence[Shape], more: Option = Option.NONE) -> dict[Point, Count]:
         groups = []
         for shape in shapes:
             if calls := sample_calls.rehearsed_calls(
                 shape, self.target, is_guarded=self.is_guarded
             ):
-                groups.append(calls)
+                groups.append([call.with_options(more) for call in calls])
             else:
                 self.too_large.add(shape)
         rehearsed, measured = (

@@ -43,7 +43,8 @@ def measure_footprint(
     target: ProcessorTarget, lengths: Sequence[Length], limits: InputLimits
 ) -> Measured:
     """For the whole implementation. There are no peaks if a call runs out of memory."""
-    sizes = _linked_sizes(target, [f"-Wl,--undefined={BINDING}"] if target.lanes else [])
+    roots = [BINDING] * bool(target.lanes) + ["lwc_shared_binding"] * bool(target.sizes.shares)
+    sizes = _linked_sizes(target, [f"-Wl,--undefined={name}" for name in roots])
     values: dict[Metric, int] = {
         "code_bytes": sizes.code,
         "library_bytes": sizes.library,

@@ -24,6 +24,9 @@ class SampleCall(NamedTuple):
     request: Request
     inputs: Inputs
 
+    def with_options(self, more: Option) -> "SampleCall":
+        return self._replace(request=self.request._replace(options=self.request.options | more))
+
     def verify(self, reply: Reply) -> None:
         """Raises unless the call did the work that its point names."""
         function, message_bytes, ad_bytes, _ = self.point
@@ -103,7 +106,7 @@ def rehearsed_calls(shape: Shape, target: Target, *, is_guarded: bool) -> list[S
     elif target.api.is_extendable:
         calls.append(_squeezing(calls[-1]))
     options = Option.NONE if is_guarded else Option.UNGUARDED
-    return [call._replace(request=call.request._replace(options=options)) for call in calls]
+    return [call.with_options(options) for call in calls]
 
 
 def ran_out_of_memory(reply: Reply) -> bool:

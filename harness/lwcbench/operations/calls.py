@@ -36,6 +36,8 @@ class Option(IntFlag):
     INTERRUPTED = 512  # only for `run_interrupted`
     WATCH_STATICS = 1024  # the reply's event is the first write to static data
     NO_RESOURCES = 2048  # on the host, it can neither open a file nor start a thread
+    JUNK_IN_SHARES = 4096  # the buffers for shares start as junk, and not as zeros
+    DRAW_TWICE = 8192  # the generator of masks does its work twice
 
 
 class Inquiry(IntEnum):
@@ -45,6 +47,10 @@ class Inquiry(IntEnum):
     SECRET_USES = 1  # memcheck lists what it has found so far
     WORK = 2  # memcheck says how much has run, before the call and after
     STATE = 3  # whether the last of the calls changed any static data
+    RANDOM_BYTES = 4  # the extent of the reply's event is how many it has drawn
+
+
+ZERO_MASKS, ONE_MASKS = 1, 2  # as `masks`; any greater number is a seed
 
 
 class Overlap(NamedTuple):
@@ -118,6 +124,7 @@ class Request(NamedTuple):
     pieces: Pieces | None = None
     items: "tuple[Request, ...] | None" = None  # go to the batch function together
     huge: Huge | None = None
+    masks: int = 0  # 0 gives masked code other ones in every call
 
     @classmethod
     def forward(cls, inputs: Inputs, api: Api, junk: int = 0xA5) -> "Request":
@@ -210,7 +217,7 @@ class Event(NamedTuple):
 
     code_address: int
     data_address: int
-    extent: int  # the bytes from the first to the last that were changed, or the interrupts
+    extent: int  # the bytes from the first to the last that were changed, or what was counted
 
 
 class Reply(NamedTuple):

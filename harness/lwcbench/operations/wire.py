@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from lwcbench.base.vocabulary import Sizes
+from lwcbench.base.vocabulary import Shares, Sizes
 from lwcbench.operations.calls import MOST_PIECES, Buffer, Event, Reply, Request, Side, Trespass
 
-_GREETING = struct.Struct("<4s9I")
+_GREETING = struct.Struct("<4s9I5s")
 _REQUEST = struct.Struct("<BBH6sB??BBB8I")
 _SPLIT = struct.Struct(f"<{1 + MOST_PIECES}I")
 _REPLY = struct.Struct("<4siQ13I")
@@ -45,7 +45,7 @@ def encode(requests: Sequence[Request], windows: StackWindows) -> bytes:
     for request in requests:
         (function, data, ad, key, nonce, nsec, options, junk, shifts, window, count, parameter,
          inquiry, tight_output, swapped, (upper, lower), never_null, interrupts, output_bytes,
-         pieces, items, huge) = request  # fmt: skip
+         pieces, items, huge, masks) = request  # fmt: skip
         way = gap = 0
         if items is not None:
             way, count = _Way.BATCH, len(items)
@@ -60,7 +60,7 @@ def encode(requests: Sequence[Request], windows: StackWindows) -> bytes:
         spared = sum(1 << buffer for buffer in never_null) if never_null else 0
         head = _REQUEST.pack(function, junk, options, shifts, inquiry, tight_output, swapped, upper,
                              lower, spared, len(data), len(ad), window, count, parameter, gap,
-                             way, output_bytes)  # fmt: skip
+                             way, output_bytes or masks)  # fmt: skip
         parts += (head, key, nonce, nsec, ad, data)
         for lengths in pieces or ():
             parts.append(_SPLIT.pack(len(lengths), *lengths, *[0] * (MOST_PIECES - len(lengths))))
@@ -73,9 +73,12 @@ def decode(stream: bytes, requests: Sequence[Request]) -> tuple[Greeting | None,
     """The greeting, and every whole reply after it."""
     if len(stream) < _GREETING.size or not stream.startswith(b"LWC1"):
         return None, []
-    _, *lengths, no_overlap, state, squeezes, lanes = _GREETING.unpack_from(stream)
+    _, *lengths, no_overlap, state, squeezes, lanes, counts = _GREETING.unpack_from(stream)
     key, nonce, nsec, expansion, digest = lengths
-    sizes = Sizes(key, nonce, nsec, expansion, digest, no_overlap == 1, state, squeezes == 1)
+    shares = Shares(*counts) if any(counts) else None
+    sizes = Sizes(
+        key, nonce, nsec, expansion, digest, no_overlap == 1, state, squeezes == 1, shares
+    )
     replies: list[Reply] = []
     at = _GREETING.size
     for index, request in enumerate(requests):

@@ -16,6 +16,7 @@ from lwcbench.base.records import (
     End,
     Gap,
     JobKey,
+    Leakage,
     Measurement,
     Record,
     Run,
@@ -77,6 +78,7 @@ class Execution:
                 write_log(result, self.plan.workspace.logs / self.file.stem)
                 waiting += [
                     *_records(result.verdict, Measured(result.figures, result.gaps)),
+                    *_leakage(result),
                     result.verdict,
                 ]
             # What was settled at planning comes all at once, and is written so.
@@ -193,3 +195,8 @@ def _records(verdict: Verdict, measured: Measured) -> list[Record]:
         *(Measurement(source_hash=verdict.source_hash, **job, **fields) for fields in figures),
         *(Gap(**job, **gap.model_dump(exclude_none=True)) for gap in measured.gaps),
     ]
+
+
+def _leakage(result: JobResult) -> list[Leakage]:
+    job: dict[str, Any] = dict(zip(JOB_FIELDS, result.verdict.job, strict=True))
+    return [Leakage(**job, **dict(result.assessment))] if result.assessment else []

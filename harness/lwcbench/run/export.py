@@ -111,6 +111,7 @@ def _flat_software(implementation: Implementation, sources: Sources) -> dict[str
         "defines": library.defines,
         "archives": library.archives,
         "command": sources.command,
+        "unmasked": sources.unmasked,
     }
     kept |= {name: value for name, value in lists.items() if value}
     return files | ({MANIFEST: manifest_text(kept).encode()} if kept else {})
@@ -118,7 +119,7 @@ def _flat_software(implementation: Implementation, sources: Sources) -> dict[str
 
 def _extras(implementation: Implementation, sources: Sources) -> dict[str, bytes]:
     """What a harness would supply: the header, and a program that calls the code."""
-    if sources.command or sources.is_crate:
+    if sources.command or sources.is_crate or sources.is_masked:
         return {}
     operation, library = implementation.operation, sources.library
     own = {posixpath.splitext(name)[1] for name in sources.files if "/" not in name} | {".c"}

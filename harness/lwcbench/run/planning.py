@@ -12,6 +12,8 @@ from lwcbench.base.workspace import Workspace
 from lwcbench.inputs import discover
 from lwcbench.inputs.platforms import Platform, load_platforms
 from lwcbench.inputs.settings import load_settings
+from lwcbench.inputs.sources import is_masked
+from lwcbench.measure.leakage.processors import ONLY_CORTEX_M, emulated_core
 from lwcbench.measure.points import DEFAULT_LENGTHS
 from lwcbench.run.builds import builds_of, check_build_names, compiler_lines, suite_parts
 from lwcbench.run.given_vectors import given_vectors
@@ -30,6 +32,9 @@ from lwcbench.system import tools
 from lwcbench.system.cache import Cache
 
 DEFAULT_TIMEOUT = 10.0
+DEFAULT_TRACES = (
+    20_000  # a leak of one bit in a word is plain at this many, and may not be at 2,000
+)
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,10 @@ def make_plan(workspace: Workspace, asked: Selection, stages: Stages) -> Plan:
             dataclasses.replace(each, ignores_damaged_vectors=True)
             for each in found.implementations
         ]
+    if stages.only_masked:
+        found.implementations = list(filter(is_masked, found.implementations))
+        if not found.implementations:
+            raise UserError("nothing here is masked; name a PATH to assess it all the same")
     options = Options(
         selection.timeout or DEFAULT_TIMEOUT,
         selection.lengths or DEFAULT_LENGTHS,
@@ -70,8 +79,14 @@ def make_plan(workspace: Workspace, asked: Selection, stages: Stages) -> Plan:
         depth=selection.depth or Depth.STANDARD,
         replayed=stages.replayed,
         unchecked=stages.unchecked,
+        traces=(selection.traces or DEFAULT_TRACES)
+        * (stages.assesses_masked or stages.assesses_all),
+        assesses_all=stages.assesses_all,
+        unmasked=selection.unmasked,
     )
     chosen = choose_platforms(platforms, selection, stages, named=bool(asked.platforms))
+    if stages.assesses_all:
+        chosen = _for_leakage(chosen, named=bool(asked.platforms))
     compilers = compiler_lines(platforms.values())
     if asked.builds:
         check_build_names(asked.builds, chosen, found.implementations)
@@ -109,6 +124,15 @@ def make_plan(workspace: Workspace, asked: Selection, stages: Stages) -> Plan:
         settle(jobs, options),
         unused,
     )
+
+
+def _for_leakage(platforms: Sequence[Platform], *, named: bool) -> list[Platform]:
+    """A core's netlist is the same for every part, so one of those will do."""
+    processors = [each for each in platforms if each.processor and emulated_core(each)]
+    parts = [each for each in platforms if not each.processor]
+    if named and (others := [each for each in platforms if each not in (*processors, *parts)]):
+        raise UserError(f"{others[0].name}: {ONLY_CORTEX_M}")
+    return processors + (parts if named else parts[:1])
 
 
 def _why_nothing(implementations: Sequence[Implementation], platforms: Sequence[Platform]) -> str:

@@ -15,7 +15,7 @@ from lwcbench.building.software import Toolchain
 from lwcbench.results import store
 from lwcbench.run.execution import request_of
 from lwcbench.run.planning import Plan, make_plan
-from lwcbench.run.selection import Selection, Stages
+from lwcbench.run.selection import NIGHTLY_STAGES, Selection
 from lwcbench.run.stages import Job
 from lwcbench.run.stages.files import read_files
 from lwcbench.run.stages.runner import own_versions
@@ -73,7 +73,7 @@ def _usable(file: Path, run: Run, workspace: Workspace, warn: Warn) -> Unfinishe
     """An error here would come again every night, since this run would stay the last."""
     try:
         unfinished = _read(file, run)
-        make_plan(workspace, unfinished.selection, Stages())
+        make_plan(workspace, unfinished.selection, NIGHTLY_STAGES)
     except (KeyError, TypeError, ValueError):
         warn(f"{run.id} cannot be resumed, since it holds a damaged record")
     except UserError as error:

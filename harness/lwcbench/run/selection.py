@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lwcbench.base.errors import UserError
-from lwcbench.base.vocabulary import Depth, Operation, is_selected
+from lwcbench.base.vocabulary import Depth, Implementation, Operation, is_selected
 from lwcbench.base.workspace import BUNDLED_IMPLEMENTATIONS, Workspace
 from lwcbench.inputs import Discovery, discover
 from lwcbench.inputs.platforms import Platform
 from lwcbench.inputs.settings import Settings, WrittenLength, suggest
+from lwcbench.inputs.sources import is_masked
 from lwcbench.system.cache import Cache
 from lwcbench.targets.backends import is_native
 
@@ -33,6 +34,9 @@ class Selection:
     lengths: tuple[WrittenLength, ...] = ()
     timeout: float | None = None
     depth: Depth | None = None
+    shares: tuple[int, ...] = ()
+    traces: int | None = None
+    unmasked: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,12 @@ class Stages:
     replayed: str = ""
     unchecked: bool = False
     ignores_damaged_vectors: bool = False
+    assesses_masked: bool = False  # for leakage
+    assesses_all: bool = False
+    only_masked: bool = False
+
+
+NIGHTLY_STAGES = Stages(assesses_masked=True)
 
 
 def with_suite(asked: Selection, settings: Settings, workspace: Workspace) -> Selection:
@@ -93,7 +103,22 @@ def find_implementations(workspace: Workspace, selection: Selection) -> Discover
         found.passed_over = {}
         if not found.implementations:
             raise UserError(_why_no_match(selection.only, example, workspace))
+    if selection.shares:
+        found.implementations = _in_shares(found.implementations, selection.shares)
     return found
+
+
+def _in_shares(found: list[Implementation], counts: Sequence[int]) -> list[Implementation]:
+    """Masked software once for each number of shares, and the rest as it is."""
+    if not (masked := {each for each in found if not each.is_core and is_masked(each)}):
+        raise UserError("--shares is for masked software, and none is selected")
+    return [
+        dataclasses.replace(each, shares=count, locator=(*each.locator, "--shares", str(count)))
+        if count
+        else each
+        for each in found
+        for count in (counts if each in masked else [0])
+    ]
 
 
 def _why_no_match(only: Sequence[str], example: str, workspace: Workspace) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lwcbench.base.workspace import BUNDLED_VECTORS, NATIVE, PACKAGE
 
-_NOT_BESIDE_THE_DRIVER = ("testbench", "timing", "vivado")
+_NOT_BESIDE_THE_DRIVER = ("leakage", "testbench", "timing", "vivado")
 
 
 @functools.cache

@@ -85,6 +85,7 @@ class ProcessorTarget(Target):
     figure_tables: ClassVar[tuple[str, ...]] = ()
     memory_tables: ClassVar[tuple[str, ...]] = ()
     stack_bytes: int  # how much stack a call may be given to fill
+    heap_room = 0  # where that is known, and little
     owned_by_caller: tuple[str, ...]  # its modes and then its registers, as in the port's guard.S
 
     def __init__(self, recipe: Recipe, cache: Cache) -> None:
@@ -307,13 +308,18 @@ class ProcessorTarget(Target):
             raise BuildError(f"api.h declares a size of {largest} bytes", self.program.log)
         if largest > room // 2:
             raise UnsuitableError(f"api.h declares a size of {largest} bytes, which does not fit")
+        if (asked := self.recipe.sources.shares) and asked != max(sizes.shares or (1,)):
+            raise UnsuitableError(f"its api.h does not let it be built with {asked} shares")
+        if sizes.shares and self.heap_room:
+            # The driver takes the shares of a message, its AD and its ciphertext from there.
+            room = min(room, self.heap_room // (4 * max(sizes.shares)))
         return room - sizes.expansion
 
 
 def driver_objects(
     toolchain: Toolchain, port: str, more: Sequence[Path] = (), flags: Sequence[str] = ()
 ) -> tuple[Path, ...]:
-    sources = [DRIVER / name for name in ("driver.c", "buffers.c", "heap.c")]
+    sources = [DRIVER / name for name in ("driver.c", "buffers.c", "heap.c", "shares.c")]
     sources += [*sorted((DRIVER / port).glob("*.[cS]")), *more]
     # Else the compiler turns the bodies of calloc and memset into calls of themselves.
     return tuple(toolchain.native_objects(sources, ["-fno-builtin", f"-I{DRIVER / port}", *flags]))

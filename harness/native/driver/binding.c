@@ -40,9 +40,14 @@
 #if !defined(CRYPTO_KEYBYTES) || !defined(CRYPTO_NPUBBYTES) || !defined(CRYPTO_ABYTES)
 #error api.h does not define all of CRYPTO_KEYBYTES, CRYPTO_NPUBBYTES and CRYPTO_ABYTES
 #endif
+#ifdef LWC_MASKED
+#include "shared_binding.inc"
+#else
+#define LWC_ENTRY_POINTS LWC_ANY(crypto_aead_encrypt), LWC_ANY(crypto_aead_decrypt)
+#endif
 const struct lwc_binding lwc_binding = {
     LWC_SIZES(CRYPTO_KEYBYTES, CRYPTO_NPUBBYTES, CRYPTO_NSECBYTES, CRYPTO_ABYTES, 0), lwc_is_aead,
-    LWC_ANY(crypto_aead_encrypt), LWC_ANY(crypto_aead_decrypt)};
+    LWC_ENTRY_POINTS};
 #define LWC_STEPS                                                                                  \
     LWC_ANY(crypto_aead_start), LWC_ANY(crypto_aead_update_ad),                                    \
         {LWC_ANY(crypto_aead_encrypt_update), LWC_ANY(crypto_aead_decrypt_update)}, {              \

@@ -63,6 +63,18 @@ __attribute__((noinline)) static void call_guarded(const struct request *request
 #endif
 }
 
+static void call_masked(const struct request *request, const struct arguments *arguments,
+                        struct reply *reply, uint32_t turn) {
+    const bool is_guarded = !(request->options & UNGUARDED);
+    lwc_shared_binding.prepare(request, reply, turn);
+    if (is_guarded)
+        lwc_port_before_call(request, reply);
+    call_directly(request, arguments, reply);
+    if (is_guarded)
+        lwc_port_after_call(request, reply);
+    lwc_shared_binding.finish();
+}
+
 static void call(const struct request *request, const struct arguments *arguments,
                  struct reply *reply) {
     if (request->way == STEPS) {
@@ -93,7 +105,10 @@ static void call_repeatedly(const struct request *request, const struct buffer *
         const size_t before = lwc_heap.peak_bytes = lwc_heap.live_bytes;
         const bool is_inquired = request->inquiry == STATE && calls + 1 == request->count;
         const uint32_t state = is_inquired ? lwc_port_state_fingerprint() : 0;
-        call(request, &arguments, reply);
+        if (&lwc_shared_binding && request->way == SINGLE)
+            call_masked(request, &arguments, reply, calls);
+        else
+            call(request, &arguments, reply);
         measure_heap(before, reply);
         lwc_heap.peak_bytes = before;
         if (is_inquired && lwc_port_state_fingerprint() != state)

@@ -7,6 +7,7 @@
 #include "binding.h"
 #include "buffers.h"
 #include "heap.h"
+#include "shares.h"
 
 /* On the host there is room for a sanitizer's report. */
 enum { MOST_PRINTED_BYTES = PORT_IS_HOST ? 4096 : 80 };
@@ -130,6 +131,8 @@ static void greet(uint32_t lanes) {
     lwc_port_write("LWC1", 4);
     lwc_port_write(&lwc_binding.sizes, sizeof lwc_binding.sizes);
     lwc_port_write(&lanes, sizeof lanes);
+    const uint8_t none[lwc_shared_count] = {0};
+    lwc_port_write(&lwc_shared_binding ? lwc_shared_binding.shares : none, sizeof none);
     lwc_port_flush();
 }
 

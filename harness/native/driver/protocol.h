@@ -21,7 +21,10 @@ enum side { BEFORE, INSIDE, AFTER, SIDE_COUNT };
 enum way { SINGLE, STEPS, BATCH, HUGE_DATA, HUGE_AD };
 
 /* What is looked into besides the result. */
-enum inquiry { NOTHING, SECRET_USES, WORK, STATE };
+enum inquiry { NOTHING, SECRET_USES, WORK, STATE, RANDOM_BYTES };
+
+/* Any greater number seeds the masks, and 0 leaves that to the driver. */
+enum masks { ZERO_MASKS = 1, ONE_MASKS };
 
 enum option {
     IN_PLACE = 1,
@@ -36,6 +39,8 @@ enum option {
     INTERRUPTED = 512,
     WATCH_STATICS = 1024,
     NO_RESOURCES = 2048,
+    JUNK_IN_SHARES = 4096,
+    DRAW_TWICE = 8192,
 };
 
 /* Followed by key, nonce, nsec (to encrypt), AD and data. `count` is of calls in a row, of the
@@ -49,7 +54,10 @@ struct request {
     uint8_t upper, lower; /* in place, this output lies over this input */
     uint8_t never_null;   /* a bit for each buffer */
     uint32_t data_bytes, ad_bytes, stack_window, count, parameter, interrupt_gap, way;
-    uint32_t output_bytes; /* that an XOF is asked for */
+    union {
+        uint32_t output_bytes; /* that an XOF is asked for */
+        uint32_t masks;
+    };
 };
 
 /* Followed by output, nsec and printed text. */
@@ -63,7 +71,7 @@ struct reply {
     uint32_t stack_bytes, heap_peak_bytes, heap_kept_bytes;
     uint32_t code_address; /* of the last interrupt, or of the first write to static data */
     uint32_t data_address; /* of that write */
-    uint32_t count;        /* of interrupts, or of the bytes from the first changed to the last */
+    uint32_t count;        /* of interrupts, of random bytes, or of those that a write spans */
     uint32_t cycles;       /* where the processor counts them itself */
     uint32_t output_bytes, nsec_bytes, printed_bytes;
 };

@@ -11,6 +11,9 @@ SECTIONS {
      * of the RISC-V instructions that load it. */
     . = 0x1000 + (DEFINED(lwc_flash_start) ? lwc_flash_start : 0);
     .ignored : { *(.rodata.lwc_*binding .data.rel.ro*.lwc_*binding) }
+    .ignored.generator : { */library.a:supercop-randombytes.o(.text* .rodata* .srodata*) }
+    .ignored.masks : { */library.a:supercop-randombytes.o(.data*) }
+    .ignored.thread : { */library.a:supercop-randombytes.o(.tdata*) }
     .ignored.notes : { *(.note .note.*) }
     .unwind : { *(.eh_frame .gcc_except_table* .ARM.extab*) }
     .unwind.header : { *(.eh_frame_hdr) }

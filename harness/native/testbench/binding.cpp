@@ -1,5 +1,5 @@
 /*
- * Compiled with each model, given WORD_BYTES, KEY_WORD_BYTES, RESET_LEVEL, and for each port that
+ * Compiled with each model, given the fields of CORE_SHAPE, RESET_LEVEL, and for each port that
  * the core has a macro such as PDI_DATA with the core's own spelling of it. With TRACED, the
  * model can write the file "waveform".
  */
@@ -41,11 +41,7 @@ void evaluate() {
 
 } // namespace
 
-#ifdef DO_LAST
-const CoreShape core_shape = {WORD_BYTES, KEY_WORD_BYTES, true};
-#else
-const CoreShape core_shape = {WORD_BYTES, KEY_WORD_BYTES, false};
-#endif
+const CoreShape core_shape = {CORE_SHAPE};
 
 void core_power_up(uint32_t start) {
     delete model;
@@ -72,6 +68,12 @@ CoreOutputs core_cycle(const CoreInputs &inputs) {
     drive(model->FDI_DATA, inputs.fdi_data);
     model->FDO_READY = inputs.fdo_ready;
 #endif
+#ifdef RDI_VALID
+    model->RDI_VALID = inputs.rdi_valid;
+#endif
+#ifdef RDI_DATA
+    memcpy(&model->RDI_DATA, inputs.rdi_data, sizeof model->RDI_DATA);
+#endif
     evaluate();
 
     CoreOutputs outputs = {};
@@ -86,6 +88,9 @@ CoreOutputs core_cycle(const CoreInputs &inputs) {
     outputs.fdi_ready = model->FDI_READY;
     outputs.fdo_valid = model->FDO_VALID;
     sample(outputs.fdo_data, model->FDO_DATA);
+#endif
+#ifdef RDI_READY
+    outputs.rdi_ready = model->RDI_READY;
 #endif
 
     model->CLOCK = 1;

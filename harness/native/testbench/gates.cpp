@@ -21,7 +21,7 @@ namespace {
 enum Pin {
     CLOCK, RESET, PDI_VALID, PDI_DATA, SDI_VALID, SDI_DATA, DO_READY, FDI_VALID, FDI_DATA,
     FDO_READY, PDI_READY, SDI_READY, DO_VALID, DO_DATA, DO_LAST, FDI_READY, FDO_VALID, FDO_DATA,
-    NETS, PIN_COUNT
+    RDI_VALID, RDI_DATA, RDI_READY, NETS, PIN_COUNT
 };
 // clang-format on
 
@@ -78,7 +78,7 @@ CoreShape read_files() {
     read_graph();
     std::ifstream file("pins");
     CoreShape shape = {};
-    file >> shape.word_bytes >> shape.key_word_bytes >> shape.has_do_last >> reset_level;
+    file >> shape.word_bytes >> shape.key_word_bytes >> shape.has_do_last >> shape.shares >> shape.key_shares >> shape.random_bits >> reset_level;
     for (std::vector<uint32_t> &pin : pins) {
         size_t count = 0;
         file >> count;
@@ -92,10 +92,14 @@ CoreShape read_files() {
     return shape;
 }
 
-void drive(Pin pin, const Word &word) {
+void drive(Pin pin, const uint8_t *word) {
     for (size_t bit = 0; bit < pins[pin].size(); bit++)
         if (pins[pin][bit] > 1)
             set(pins[pin][bit], word[bit / 8] >> bit % 8 & 1);
+}
+
+void drive(Pin pin, const Word &word) {
+    drive(pin, word.data());
 }
 
 Word sample(Pin pin) {
@@ -106,7 +110,7 @@ Word sample(Pin pin) {
 }
 
 void settle(bool clock) {
-    drive(CLOCK, {clock});
+    drive(CLOCK, Word{clock});
     uint8_t *const value = values.data();
     for (const Gate &gate : gates) {
         const uint8_t both = value[gate.left] & value[gate.right];
@@ -145,15 +149,22 @@ void core_power_up(uint32_t) {
 }
 
 CoreOutputs core_cycle(const CoreInputs &inputs) {
-    drive(RESET, {inputs.reset == reset_level});
-    drive(PDI_VALID, {inputs.pdi_valid});
+    drive(RESET, Word{inputs.reset == reset_level});
+    drive(PDI_VALID, Word{inputs.pdi_valid});
     drive(PDI_DATA, inputs.pdi_data);
-    drive(SDI_VALID, {inputs.sdi_valid});
+    drive(SDI_VALID, Word{inputs.sdi_valid});
     drive(SDI_DATA, inputs.sdi_data);
-    drive(DO_READY, {inputs.do_ready});
-    drive(FDI_VALID, {inputs.fdi_valid});
+    drive(DO_READY, Word{inputs.do_ready});
+    drive(FDI_VALID, Word{inputs.fdi_valid});
     drive(FDI_DATA, inputs.fdi_data);
-    drive(FDO_READY, {inputs.fdo_ready});
+    drive(FDO_READY, Word{inputs.fdo_ready});
+    drive(RDI_VALID, Word{inputs.rdi_valid});
+    drive(RDI_DATA, inputs.rdi_data);
+    /* A masked core may take its inputs at the falling edge. */
+    if (core_shape.shares > 1) {
+        settle(true);
+        step();
+    }
     settle(false);
     count_activity();
 
@@ -165,6 +176,7 @@ CoreOutputs core_cycle(const CoreInputs &inputs) {
     outputs.do_last = sample(DO_LAST)[0];
     outputs.fdi_ready = sample(FDI_READY)[0];
     outputs.fdo_valid = sample(FDO_VALID)[0];
+    outputs.rdi_ready = sample(RDI_READY)[0];
     outputs.fdo_data = sample(FDO_DATA);
 
     step();

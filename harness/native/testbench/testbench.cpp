@@ -3,14 +3,16 @@
  * and where an operation ends, and judges nothing; lwcbench/targets/core/playing.py is the other
  * end.
  *
- *     simulator OPERATIONS RESULTS IDLE_LIMIT STALLS [FIRST LAST]
+ *     simulator OPERATIONS RESULTS IDLE_LIMIT PACE [FIRST LAST]
  *
  * OPERATIONS holds an OperationHead, PDI bytes and SDI bytes for each operation. RESULTS gets a
- * ResultHead and DO bytes for each, up to the first that does not end well.
+ * ResultHead and DO bytes for each, up to the first that does not end well. Input comes in
+ * shares, and output and transcript have the shares of each word combined.
  *
  * The operations FIRST to LAST are recorded, and end the run. The file "transcript" gets a line for
  * each of their cycles: the operation, reset, and then valid, ready and data of PDI, SDI and DO.
  */
+#include "../leakage/random.h"
 #include "core.h"
 
 #include <algorithm>
@@ -40,7 +42,12 @@ struct ResultHead {
     uint64_t cycles;
     Ending ending;
     uint32_t unread_pdi_words, unread_sdi_words, output_bytes;
+    uint32_t random_words; /* that were taken before the status */
+    uint32_t share_digest; /* of the output as it came */
 };
+
+/* The last three hold back RDI alone, and differ in what it shows meanwhile. */
+enum Pace { SMOOTH, STALLS, NO_RANDOM, ZEROS_BETWEEN_RANDOM, ONES_BETWEEN_RANDOM };
 
 const unsigned RESET_CYCLES = 2;
 const unsigned CYCLES_AFTER_RESET = 2;
@@ -51,6 +58,7 @@ const size_t FIFO_WORDS = 1 << 20;
 const unsigned HEADER_BYTES = 4;
 
 unsigned idle_limit;
+Pace pace;
 bool stalls;
 long operation_number, first_recorded = -1, last_recorded = -1;
 FILE *transcript;
@@ -157,6 +165,44 @@ class Fifo {
     std::deque<Word> words;
 } fifo;
 
+/* A new word whenever one has been taken, whatever the other ports do. */
+class RandomSource {
+  public:
+    void drive(CoreInputs &inputs) {
+        if (word.empty())
+            fill(word, [this] { return next_random(&word_state); });
+        const bool pauses = pace != SMOOTH && next_random(&pause_state) % 4 == 0;
+        offering = pace != NO_RANDOM && (offering || !pauses);
+        if (!offering)
+            fill(junk, [] { return pace == ONES_BETWEEN_RANDOM ? 0xFF : 0; });
+        inputs.rdi_valid = offering;
+        inputs.rdi_data = (offering ? word : junk).data();
+    }
+
+    void clock(const CoreOutputs &outputs) {
+        if (!offering || !outputs.rdi_ready || !core_shape.random_bits)
+            return;
+        word.clear();
+        offering = false;
+        taken++;
+    }
+
+    uint32_t taken = 0;
+
+  private:
+    /* With zeros beyond the port's width, as far as Verilator may round that up. */
+    template <typename Draw> static void fill(Bytes &bytes, Draw draw) {
+        const unsigned bits = core_shape.random_bits;
+        bytes.assign(bits / 8 + 9, 0);
+        std::generate_n(bytes.begin(), bits / 8 + 1, draw);
+        bytes[bits / 8] &= (1 << bits % 8) - 1;
+    }
+
+    Bytes word, junk;
+    uint64_t word_state = 1, pause_state = 2;
+    bool offering = false;
+} random_source;
+
 /* Follows the headers on DO, for a core that has no do_last. */
 class StatusFinder {
   public:
@@ -183,23 +229,35 @@ class StatusFinder {
     bool had_last = false;
 };
 
-void append_word(Bytes &output, const Word &word) {
+Word combined(const Word &shared, unsigned bytes, unsigned shares) {
+    Word word = {};
+    for (unsigned at = 0; at < bytes * shares; at++)
+        word[at % bytes] ^= shared[at];
+    return word;
+}
+
+void append_word(Bytes &output, const Word &shared) {
+    const Word word = combined(shared, core_shape.word_bytes, core_shape.shares);
     output.insert(output.end(), word.rend() - core_shape.word_bytes, word.rend());
 }
 
-void transcribe(bool valid, bool ready, const Word &word, unsigned bytes) {
+void transcribe(bool valid, bool ready, const Word &shared, unsigned bytes, unsigned shares) {
+    const Word word = combined(shared, bytes, shares);
     fprintf(transcript, " %d %d ", valid, ready);
     while (bytes--)
         fprintf(transcript, "%02X", word[bytes]);
 }
 
-CoreOutputs cycle(const CoreInputs &inputs) {
+CoreOutputs cycle(CoreInputs inputs) {
+    const auto [bytes, key_bytes, has_do_last, shares, key_shares, random_bits] = core_shape;
+    random_source.drive(inputs);
     const CoreOutputs outputs = core_cycle(inputs);
+    random_source.clock(outputs);
     if (transcript) {
         fprintf(transcript, "%ld %d", operation_number, inputs.reset);
-        transcribe(inputs.pdi_valid, outputs.pdi_ready, inputs.pdi_data, core_shape.word_bytes);
-        transcribe(inputs.sdi_valid, outputs.sdi_ready, inputs.sdi_data, core_shape.key_word_bytes);
-        transcribe(outputs.do_valid, inputs.do_ready, outputs.do_data, core_shape.word_bytes);
+        transcribe(inputs.pdi_valid, outputs.pdi_ready, inputs.pdi_data, bytes, shares);
+        transcribe(inputs.sdi_valid, outputs.sdi_ready, inputs.sdi_data, key_bytes, key_shares);
+        transcribe(outputs.do_valid, inputs.do_ready, outputs.do_data, bytes, shares);
         fputc('\n', transcript);
     }
     return outputs;
@@ -231,7 +289,8 @@ bool stays_quiet(unsigned cycles, Bytes &output) {
 }
 
 /* Runs until the status is out and all input is in. `cycles` stops at the status. */
-Ending exchange(Sender &pdi, Sender &sdi, size_t most_output, Bytes &output, uint64_t &cycles) {
+Ending exchange(Sender &pdi, Sender &sdi, size_t most_output, Bytes &output, ResultHead &result) {
+    const uint32_t taken_before = random_source.taken;
     Pauses output_pauses;
     StatusFinder finder;
     bool has_status = false;
@@ -243,13 +302,17 @@ Ending exchange(Sender &pdi, Sender &sdi, size_t most_output, Bytes &output, uin
         fifo.drive(inputs);
         inputs.do_ready = !has_status && !output_pauses.now();
         CoreOutputs outputs = cycle(inputs);
-        cycles += !has_status;
+        result.cycles += !has_status;
+        if (!has_status)
+            result.random_words = random_source.taken - taken_before;
 
         bool moved = pdi.clock(outputs.pdi_ready);
         moved |= sdi.clock(outputs.sdi_ready);
         moved |= fifo.clock(inputs, outputs);
         if (outputs.do_valid && inputs.do_ready) {
             append_word(output, outputs.do_data);
+            for (uint8_t byte : outputs.do_data)
+                result.share_digest = (result.share_digest ^ byte) * 16777619;
             has_status = core_shape.has_do_last ? outputs.do_last : finder.ends_with_status(output);
             moved = true;
         }
@@ -277,7 +340,7 @@ ResultHead play(const OperationHead &head, Sender &pdi, Sender &sdi, Bytes &outp
     if (head.power_up && !stays_quiet(CYCLES_AFTER_RESET, output))
         result.ending = UNASKED_OUTPUT;
     else
-        result.ending = exchange(pdi, sdi, head.most_output_bytes, output, result.cycles);
+        result.ending = exchange(pdi, sdi, head.most_output_bytes, output, result);
     if (transcript)
         core_flush();
     if (result.ending == DONE && !stalls && !stays_quiet(CYCLES_BETWEEN_OPERATIONS, output))
@@ -306,7 +369,7 @@ bool read_operation(FILE *file, Operation &operation) {
 
 int main(int argc, char **argv) {
     if (argc != 5 && argc != 7) {
-        fputs("usage: simulator OPERATIONS RESULTS IDLE_LIMIT STALLS [FIRST LAST]\n", stderr);
+        fputs("usage: simulator OPERATIONS RESULTS IDLE_LIMIT PACE [FIRST LAST]\n", stderr);
         return EXIT_FAILURE;
     }
     FILE *operations = fopen(argv[1], "rb"), *results = fopen(argv[2], "wb");
@@ -315,13 +378,15 @@ int main(int argc, char **argv) {
         return EXIT_FAILURE;
     }
     idle_limit = atoi(argv[3]);
-    stalls = atoi(argv[4]);
+    pace = static_cast<Pace>(atoi(argv[4]));
+    stalls = pace == STALLS;
     if (argc == 7) {
         first_recorded = atol(argv[5]);
         last_recorded = atol(argv[6]);
     }
 
-    Sender pdi(core_shape.word_bytes), sdi(core_shape.key_word_bytes);
+    Sender pdi(core_shape.word_bytes * core_shape.shares);
+    Sender sdi(core_shape.key_word_bytes * core_shape.key_shares);
     Operation next;
     bool has_next = read_operation(operations, next);
     while (has_next) {

@@ -121,6 +121,8 @@ class _Builder:
             and not _NOT_THE_CIPHER.fullmatch(name)
         )
         self.units += [name for name in sources.library.units if name not in self.units]
+        if sources.is_masked:  # the masks must be ours, to be seeded and counted
+            self.units = [name for name in self.units if Path(name).name != "randombytes.c"]
         if sources.is_crate:  # whose C is for its build script to compile
             self.units = []
 
@@ -233,8 +235,8 @@ class _Builder:
             # One that needs a library which the platform lacks shows at the link, if it is called.
             if compile_one(source, output := scratch / f"supercop-{source.stem}.o").ok:
                 objects.append(output)
-        kind = f"-DLWC_{program.operation.name}"
-        binding = compile_one(NATIVE / "driver" / "binding.c", scratch / "binding.o", kind)
+        kind = [f"-DLWC_{program.operation.name}", *["-DLWC_MASKED"] * self.sources.is_masked]
+        binding = compile_one(NATIVE / "driver" / "binding.c", scratch / "binding.o", *kind)
         if not binding.ok:
             cause = self._blame_api(program.operation, scratch, compile_one)
             raise _StepFailedError(cause + binding.output)

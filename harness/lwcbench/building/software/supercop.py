@@ -156,7 +156,8 @@ def subroutines_named(sources: Sources) -> list[Path]:
     return [
         source
         for source in sorted(_FOLDER.glob("*.c"))
-        if any(
+        if (sources.is_masked and source.stem == "randombytes")
+        or any(
             name.encode() in content
             for name in _SUBROUTINES
             if name.startswith(source.stem)

@@ -194,5 +194,6 @@ def _host_link(name: str, sources: Sequence[Path], flags: Sequence[str]) -> Path
             raise MissingToolError(f"gcc cannot build {sources[0].name}", str(log))
 
     names = [f"{path.parent.name}/{path.name}" for path in sources]
-    key = content_key(names, tuple(flags), tools.version("gcc"), driver_digest())
+    code = (driver_digest(), tree_digest(sources[0].parent))
+    key = content_key(names, tuple(flags), tools.version("gcc"), code)
     return tool_cache().folder("libraries", key, link) / name

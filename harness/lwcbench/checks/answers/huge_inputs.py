@@ -150,4 +150,5 @@ def _with_step(request: Request, step: int) -> Request:
     return request._replace(huge=request.huge._replace(step=step))
 
 
-CHECK = Check((), _check, HostTarget)
+# The shares of such an input would take real memory.
+CHECK = Check((), _check, HostTarget, applies=lambda subject: not subject.sizes.shares)

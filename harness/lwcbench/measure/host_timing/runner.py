@@ -62,6 +62,7 @@ def link(program: Program, output: Path, *, is_guarded: bool = False) -> None:
     flags = ["-std=c++17", *(["-DLWC_GUARDED"] if is_guarded else [])]
     objects = toolchain.native_objects(sorted(SOURCES.glob("*.cc")), flags)
     objects += toolchain.native_objects([DRIVER / "linux" / "guard.S"]) if is_guarded else []
+    objects += toolchain.native_objects([DRIVER / "shares.c"], ["-DLWC_TIMED"])
     libraries = ["-lbenchmark", "-lstdc++", "-pthread"]
     dataclasses.replace(program, toolchain=toolchain).link(objects, libraries, output, cxx=True)
 

@@ -34,7 +34,7 @@ _OUTPUTS = "lwcbench_outputs.json"
 _PINS = (
     *("clock", "reset", "pdi_valid", "pdi_data", "sdi_valid", "sdi_data", "do_ready"),
     *("fdi_valid", "fdi_data", "fdo_ready", "pdi_ready", "sdi_ready", "do_valid", "do_data"),
-    *("do_last", "fdi_ready", "fdo_valid", "fdo_data"),
+    *("do_last", "fdi_ready", "fdo_valid", "fdo_data", "rdi_valid", "rdi_data", "rdi_ready"),
 )
 _TO_GRAPH = (
     # Each kind of cell is taken apart once, before there are thousands of it.
@@ -151,8 +151,7 @@ def _literals(folder: Path) -> dict[str, dict[int, int]]:
 
 def _pins(core: CoreTarget, literals: dict[str, dict[int, int]], net_count: int) -> bytes:
     ports = core.ports
-    numbers = [ports.word_bytes, ports.key_word_bytes, ports.has_do_last]
-    numbers.append(core.design.reset_active_high)
+    numbers = [*ports.shape, core.design.reset_active_high]
     for role in _PINS:
         bits = literals[ports.spellings.get(role, "")]
         numbers += [len(bits), *(bits[bit] for bit in sorted(bits))]

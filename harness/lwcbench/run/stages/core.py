@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from lwcbench.base.records import Finding
-from lwcbench.base.vocabulary import InputLimits, Length
+from lwcbench.base.records import Assessment, Finding
+from lwcbench.base.vocabulary import InputLimits, Length, Operation
 from lwcbench.building.rtl.ghdl import ghdl_version
 from lwcbench.checks import wording
 from lwcbench.inputs.design import Design
@@ -40,7 +40,7 @@ class Core(Product):
         return (
             own_code("core"),
             (design.digest, design.sizes, self.job.implementation.operation),
-            (design.encrypt_order, design.decrypt_order, design.notes),
+            (design.rdi_bits, design.encrypt_order, design.decrypt_order, design.notes),
             [tools.version(tool) for tool in CoreTarget.tools()],
             design.vhdl and ghdl_version(),
         )
@@ -61,6 +61,16 @@ class Core(Product):
             return {self.target.verilog.file_name: self.target.verilog.text}
         byte = wording.first_wrong_byte(finding.message)
         return replayed(self.target, *self.witnesses[finding.check], byte, self.cache)
+
+    def why_unassessed(self) -> str:
+        if self.job.implementation.operation is not Operation.AEAD or not self.design.sizes.shares:
+            return "of cores, only a masked AEAD can be tested for it"
+        return ""
+
+    def assess(self, traces: int, unmasked: Sequence[str]) -> Assessment:
+        from lwcbench.measure.leakage.cores import assess_core
+
+        return assess_core(self.target, traces, unmasked, self.cache)
 
     def measures(self, lengths: Sequence[Length], limits: InputLimits) -> list[Measure]:
         platform = self.job.platform

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from lwcbench.base.errors import UnsuitableError
-from lwcbench.base.records import Figure, JobKey, Omission, Verdict
+from lwcbench.base.records import Assessment, Figure, JobKey, Omission, Verdict
 from lwcbench.base.vocabulary import Depth, Implementation, Length
 from lwcbench.inputs.platforms import Platform
 from lwcbench.inputs.vectors.files import VectorFile
@@ -29,6 +29,9 @@ class Options:
     depth: Depth = Depth.STANDARD
     replayed: str = ""  # the check whose finding is to be debugged
     unchecked: bool = False  # a core with ports of its own is to be synthesized all the same
+    traces: int = 0  # of a test for leakage; 0 for none
+    assesses_all: bool = False  # and not masked code alone
+    unmasked: tuple[str, ...] = ()  # besides what the code declares
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,7 @@ class JobResult:
     log: str = ""
     figures: list[Figure] = field(default_factory=list)
     gaps: list[Omission] = field(default_factory=list)
+    assessment: Assessment | None = None
     profiles: list[Profile] = field(default_factory=list)
     replay: dict[str, bytes] = field(default_factory=dict)  # files, by their names
     to_time: Candidate | None = None  # timing waits until nothing else runs

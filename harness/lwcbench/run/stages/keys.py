@@ -13,7 +13,12 @@ _RUNNING = (
     *("base/text.py", "base/vocabulary.py", "operations"),
     *("system/installations.py", "system/process.py", "system/sandbox.py"),
 )
-_NATIVE = {"core": ("testbench",), "checks": ("checksum",), "synthesis": ("vivado",)}
+_NATIVE = {
+    "leakage": ("leakage",),
+    "core": ("testbench",),
+    "checks": ("checksum",),
+    "synthesis": ("vivado",),
+}
 CODE = {
     "software": (
         *_RUNNING,
@@ -36,6 +41,8 @@ CODE = {
     "calls": ("measure/points.py", "measure/sample_calls.py"),
     "footprint": ("measure/footprint.py",),
     "cycles": ("measure/emulated.py",),
+    "randomness": ("measure/randomness.py",),
+    "leakage": ("measure/leakage",),
     "core cycles": ("measure/core_cycles.py",),
     "synthesis": ("measure/points.py", "measure/synthesis", "inputs/vivado_reports"),
 }

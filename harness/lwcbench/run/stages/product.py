@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from lwcbench.base.records import Finding, Metric
+from lwcbench.base.records import Assessment, Finding, Metric
 from lwcbench.base.vocabulary import InputLimits, Length, Sizes, Sources
 from lwcbench.building.software import Toolchain
 from lwcbench.measure.points import Measured
@@ -64,6 +64,13 @@ class Product(ABC):
 
     @abstractmethod
     def measures(self, lengths: Sequence[Length], limits: InputLimits) -> list[Measure]: ...
+
+    def why_unassessed(self) -> str:
+        """Empty if it has `assess`."""
+        return "only compiled code and masked cores can be tested for leakage"
+
+    def assess(self, traces: int, unmasked: Sequence[str]) -> Assessment:
+        raise NotImplementedError(self.why_unassessed())
 
     def tools(self) -> list[str]:
         """That it needs besides those of its platform and build."""

@@ -26,6 +26,7 @@ from lwcbench.run.stages.core import Core
 from lwcbench.run.stages.files import JobFiles, read_files
 from lwcbench.run.stages.identify import identify
 from lwcbench.run.stages.job import Job, JobResult, Options
+from lwcbench.run.stages.leakage import assess
 from lwcbench.run.stages.measure import take
 from lwcbench.run.stages.oracle import Oracles
 from lwcbench.run.stages.outcomes import Outcomes
@@ -122,6 +123,7 @@ class Runner:
             branches=checked.branches,
             no_overlap=checked.no_overlap or None,
             addresses_unchecked=checked.addresses_unchecked or None,
+            shares=built.sizes.shares and built.sizes.shares._asdict(),
             shared_libraries=built.shared_libraries or None,
             tools=(result.verdict.tools or {}) | {name: v for name, v in libraries.items() if v},
         )
@@ -129,6 +131,12 @@ class Runner:
         for finding in checked.findings:
             if finding.check == options.replayed:
                 result.replay = product.replay(finding)
+        is_wanted = options.traces and (options.assesses_all or built.sizes.shares)
+        if is_wanted and checked.status.measured:
+            if not (why := product.why_unassessed()):
+                result.assessment = assess(product, options, outcomes)
+            elif options.assesses_all:
+                result.verdict.notes.append(f"leakage was not assessed: {why}")
         if not options.measure or not checked.status.measured:
             return
         if checked.needs_guard:
@@ -175,6 +183,7 @@ def end_with(result: JobResult, error: JobError) -> None:
     if isinstance(error, MachineError) and not isinstance(error, MissingToolError):
         _blame_machine(result, reason)
     result.log, result.figures, result.gaps = storable(error.log), [], []
+    result.assessment = None
 
 
 def own_versions(platform: Platform) -> dict[str, str]:

@@ -5,13 +5,16 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from lwcbench.base.errors import JobError
-from lwcbench.base.vocabulary import InputLimits, Length, Sources
+from lwcbench.base.records import Assessment, Omission
+from lwcbench.base.vocabulary import InputLimits, Length, Operation, Sources
 from lwcbench.building.software import Toolchain, rust, suitability
 from lwcbench.building.software.supercop import support_digest
 from lwcbench.measure import footprint
 from lwcbench.measure.emulated import measure_cycles
 from lwcbench.measure.host_timing import Candidate
+from lwcbench.measure.leakage.processors import ONLY_CORTEX_M, emulated_core
 from lwcbench.measure.profile import profile, profiled_shapes
+from lwcbench.measure.randomness import measure_randomness
 from lwcbench.run.stages.job import Job, JobResult, Options
 from lwcbench.run.stages.keys import own_code
 from lwcbench.run.stages.product import Built, Measure, Product
@@ -19,6 +22,7 @@ from lwcbench.system import tools
 from lwcbench.system.cache import Cache
 from lwcbench.targets.backends import processor_backend
 from lwcbench.targets.board import BoardTarget
+from lwcbench.targets.firmware.target import FirmwareTarget
 from lwcbench.targets.processor import ProcessorTarget, Recipe
 
 
@@ -47,7 +51,7 @@ class Software(Product):
         return (
             (own_code("software"), support_digest()),
             (sources.digest, sources.unreadable, recipe.operation, recipe.primitive),
-            (sources.library, recipe.archives),
+            (sources.library, sources.shares, recipe.archives),
             (toolchain.identity, tools.versions(self.tools())),
             (platform.backend, backend.identity(platform)),
             {name: table for name, table in platform.sections.items() if name not in apart},
@@ -108,9 +112,29 @@ class Software(Product):
             ),
             lambda: measure_cycles(self.target, lengths, limits, is_guarded=self.is_guarded),
         )
-        return [sizes] if self.is_native else [sizes, cycles]
+        randomness = Measure(
+            "randomness",
+            ("random_bytes",),
+            (own_code("calls", "randomness"), lengths, limits),
+            lambda: measure_randomness(self.target, lengths, limits),
+        )
+        return [sizes, *[cycles] * (not self.is_native), *[randomness] * self.sources.is_masked]
+
+    def assess(self, traces: int, unmasked: Sequence[str]) -> Assessment:
+        from lwcbench.measure.leakage.software import assess_software
+
+        assert isinstance(self.target, FirmwareTarget)
+        return assess_software(self.target, traces, unmasked)
+
+    def why_unassessed(self) -> str:
+        if self.recipe.operation is not Operation.AEAD:
+            return "only an AEAD can be tested for it"
+        return "" if emulated_core(self.recipe.platform) else ONLY_CORTEX_M
 
     def finish(self, result: JobResult, options: Options, limits: InputLimits) -> None:
+        if self.is_native and self.sources.is_masked:
+            why = "on the host it cannot be told from the code, so the timings include it"
+            result.gaps.append(Omission(metric="generator_cycles", reason=why))
         if self.is_native:
             result.to_time = Candidate(
                 self.target.program, self.target.sizes, limits, self.is_guarded

@@ -13,7 +13,7 @@ from lwcbench.targets.server import read_left_file
 
 IDLE_LIMIT_CYCLES = 100_000
 OPERATION = struct.Struct("<5I")
-_RESULT = struct.Struct("<QIIII")
+_RESULT = struct.Struct("<Q6I")
 _RECORDS = ("transcript", "waveform", "activity")
 
 
@@ -25,12 +25,24 @@ class Ending(IntEnum):
     FINISH_CALLED = 4
 
 
+class Pace(IntEnum):
+    """Which ports hold back. With the last three only RDI does, and shows that meanwhile."""
+
+    SMOOTH = 0
+    STALLS = 1
+    NO_RANDOM = 2
+    ZEROS_BETWEEN_RANDOM = 3
+    ONES_BETWEEN_RANDOM = 4
+
+
 class Result(NamedTuple):
     cycles: int
     ending: Ending
     unread_pdi_words: int
     unread_sdi_words: int
     output: bytes
+    random_words: int = 0
+    share_digest: int = 0  # of the output before its shares were combined
 
 
 class Played(NamedTuple):
@@ -44,10 +56,10 @@ class Bench(NamedTuple):
     files: Sources  # in its current folder
 
     def play(
-        self, operations: bytes, patience: float, *, stalls: bool, recorded: Sequence[int] = ()
+        self, operations: bytes, patience: float, pace: Pace, recorded: Sequence[int] = ()
     ) -> Played:
         """`recorded` are the numbers of the first and the last operation to be, if any."""
-        settings = (IDLE_LIMIT_CYCLES, int(stalls), *recorded)
+        settings = (IDLE_LIMIT_CYCLES, int(pace), *recorded)
         with scratch_folder() as root, (root / "results").open("w+b") as results:
             (root / "operations").write_bytes(operations)
             folder = self.files.write(root)
@@ -67,8 +79,10 @@ class Bench(NamedTuple):
 def _decode(stream: bytes) -> Iterator[Result]:
     at = 0
     while at + _RESULT.size <= len(stream):
-        cycles, ending, unread_pdi, unread_sdi, size = _RESULT.unpack_from(stream, at)
+        cycles, ending, unread_pdi, unread_sdi, size, *masking = _RESULT.unpack_from(stream, at)
         at += _RESULT.size + size
         if at > len(stream) or ending > max(Ending):
             return
-        yield Result(cycles, Ending(ending), unread_pdi, unread_sdi, stream[at - size : at])
+        yield Result(
+            cycles, Ending(ending), unread_pdi, unread_sdi, stream[at - size : at], *masking
+        )

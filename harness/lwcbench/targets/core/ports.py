@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from lwcbench.base.errors import BuildError, UnsuitableError
+from lwcbench.base.vocabulary import Shares
 from lwcbench.inputs.design import Design
 
 _WIDEST = 256
@@ -20,6 +21,7 @@ _FIFO = {
     **dict.fromkeys(("fdi_data", "fdi_valid", "fdo_ready"), "input"),
     **dict.fromkeys(("fdo_data", "fdo_valid", "fdi_ready"), "output"),
 }
+_RANDOM = {"rdi_data": "input", "rdi_valid": "input", "rdi_ready": "output"}
 
 
 class Port(NamedTuple):
@@ -33,6 +35,15 @@ class Ports:
     word_bytes: int  # of PDI and DO
     key_word_bytes: int  # of SDI
     spellings: Mapping[str, str]  # the core's name for "clock", "reset" and each of the API's ports
+    shares: int = 1  # on PDI and DO, each of `word_bytes`
+    key_shares: int = 1
+    random_bits: int = 0
+
+    @property
+    def shape(self) -> list[int]:
+        """`CoreShape` in native/testbench/core.h."""
+        words = [self.word_bytes, self.key_word_bytes, int(self.has_do_last)]
+        return [*words, self.shares, self.key_shares, self.random_bits]
 
     @property
     def has_do_last(self) -> bool:
@@ -59,18 +70,33 @@ def read_ports(design: Design, model_header: str) -> Ports:
     for port in found:
         if port.direction == "input" and port not in ports.values():
             raise UnsuitableError(f"its input {port.name} is part of neither hardware API")
-    _check_widths(design, {role: port.bits for role, port in ports.items()})
-    spellings = {role: port.name for role, port in ports.items()}
-    return Ports(ports["pdi_data"].bits // 8, ports["sdi_data"].bits // 8, spellings)
+    bits, shares = (
+        {role: port.bits for role, port in ports.items()},
+        design.sizes.shares or Shares(),
+    )
+    _check_widths(design, bits, shares)
+    return Ports(
+        bits["pdi_data"] // 8 // shares.message,
+        bits["sdi_data"] // 8 // shares.key,
+        {role: port.name for role, port in ports.items()},
+        shares.message,
+        shares.key,
+        0 if design.rdi_bits == 0 else bits.get("rdi_data", 0),
+    )
 
 
 def _by_role(design: Design, found: list[Port]) -> dict[str, Port]:
     by_name = {port.name.lower(): port for port in found}
-    if "rdi_data" in by_name:
-        raise UnsuitableError("it is a masked core (it has rdi_data), which is unsupported")
+    if "rdi_data" in by_name and not design.sizes.shares:
+        raise UnsuitableError(
+            "it has rdi_data, but nothing says in how many shares its data comes; give "
+            "lwc.ports.pdi.num_shares and lwc.ports.sdi.num_shares in its description"
+        )
     directions = {"clock": "input", "reset": "input", **_STREAMS}
     directions |= {"do_last": "output"} if "do_last" in by_name else {}
     directions |= _FIFO if by_name.keys() & _FIFO else {}
+    # A port of no bits may be there or not.
+    directions |= {name: way for name, way in _RANDOM.items() if name in by_name or design.rdi_bits}
     ports = {}
     for role, direction in directions.items():
         name = {"clock": design.clock, "reset": design.reset}.get(role, role)
@@ -81,14 +107,21 @@ def _by_role(design: Design, found: list[Port]) -> dict[str, Port]:
     return ports
 
 
-def _check_widths(design: Design, bits: Mapping[str, int]) -> None:
-    for name, declared in (("pdi_data", design.pdi_bits), ("sdi_data", design.sdi_bits)):
-        if declared not in (None, bits[name]):
-            raise BuildError(f"{name} has {bits[name]} bits, but its description says {declared}")
-        if bits[name] not in _WIDTHS:
+def _check_widths(design: Design, bits: Mapping[str, int], shares: Shares) -> None:
+    for name, declared, count in (
+        ("pdi_data", design.pdi_bits, shares.message),
+        ("sdi_data", design.sdi_bits, shares.key),
+        ("rdi_data", design.rdi_bits or None, 1),
+    ):
+        each = f" for each of {count} shares" * (count > 1)
+        if declared is not None and declared * count != bits[name]:
+            raise BuildError(
+                f"{name} has {bits[name]} bits, but its description says {declared}{each}"
+            )
+        if name != "rdi_data" and (bits[name] / count not in _WIDTHS or bits[name] > _WIDEST):
             raise UnsuitableError(
                 f"{name} has {bits[name]} bits; a port may have 8, 16, or whole bytes "
-                f"from 32 to {_WIDEST}"
+                f"from 32{each} to {_WIDEST}"
             )
     for name, twin in (("do_data", "pdi_data"), ("fdo_data", "fdi_data")):
         if bits.get(name) != bits.get(twin):

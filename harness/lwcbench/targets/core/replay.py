@@ -37,7 +37,7 @@ def replayed(
     first = last if session.steps[last].start else last - 1
     program = simulator.build_simulator(core.verilog, cache, is_traced=True).program
     results, _, records = Bench(program, core.design.sources).play(
-        session.operations, _PATIENCE_SECONDS, stalls=session.stalls, recorded=(first, last)
+        session.operations, _PATIENCE_SECONDS, session.pace, recorded=(first, last)
     )
     result = session.results[last] if last < len(session.results) else None
     is_alike = results[last:] == session.results[last : last + 1]

@@ -4,12 +4,17 @@ As in SUPERCOP, a ciphertext is the encrypted secret message number, the message
 the tag, in that order.
 """
 
+import functools
 import math
+import operator
+import random
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum, IntFlag
+from typing import NamedTuple
 
+from lwcbench.base.vocabulary import Shares
 from lwcbench.inputs.design import Design
 from lwcbench.operations import Function
 from lwcbench.operations.calls import Reply, Request
@@ -73,31 +78,47 @@ class MalformedOutputError(Exception):
         self.at = at  # the first byte of the output that is wrong
 
 
+class Field(NamedTuple):
+    """Whole words of a stream."""
+
+    content: bytes
+    kind: Segment | None = None  # whose data they are; None for an instruction or a header
+
+
 @dataclass(frozen=True)
 class Framing:
-    """Streams are bytes: a word is `word_bytes` of them, the first at its top."""
+    """Streams are bytes: a word is `word_bytes` of them, the first at its top. For a masked core,
+    each word of input is followed by its other shares."""
 
     design: Design
     word_bytes: int  # of PDI and DO
     key_word_bytes: int
 
     def secret_input(self, key: bytes) -> bytes:
-        on_sdi = replace(self, word_bytes=self.key_word_bytes)
-        return on_sdi._word(Code.LDKEY) + on_sdi._segment(Segment.KEY, key, ~Flag.NONE)
+        return _shared(self.secret_fields(key), self.key_word_bytes, self._shares.key)
 
     def public_input(self, request: Request, *, new_key: bool, split: bool) -> bytes:
+        fields = self.public_fields(request, new_key=new_key, split=split)
+        return _shared(fields, self.word_bytes, self._shares.message)
+
+    def secret_fields(self, key: bytes) -> list[Field]:
+        on_sdi = replace(self, word_bytes=self.key_word_bytes)
+        return [Field(on_sdi._word(Code.LDKEY)), *on_sdi._segment(Segment.KEY, key, ~Flag.NONE)]
+
+    def public_fields(self, request: Request, *, new_key: bool, split: bool) -> list[Field]:
         code, parts = self._inputs(request)
         filled = [kind for kind, data in parts if data and kind not in _NEVER_EOI]
         end_of_input = filled[-1] if filled else parts[0][0]
-        words = [self._word(Code.ACTKEY) if new_key else b"", self._word(code)]
+        fields = [Field(self._word(Code.ACTKEY) if new_key else b""), Field(self._word(code))]
         for kind, data in parts:
             *first_pieces, last_piece = self._pieces(kind, data) if split else [data]
-            words += [self._segment(kind, piece, Flag.NONE) for piece in first_pieces]
+            for piece in first_pieces:
+                fields += self._segment(kind, piece, Flag.NONE)
             flags = Flag.EOT
             flags |= Flag.EOI if kind is end_of_input else Flag.NONE
             flags |= Flag.LAST if kind is parts[-1][0] else Flag.NONE
-            words.append(self._segment(kind, last_piece, flags))
-        return b"".join(words)
+            fields += self._segment(kind, last_piece, flags)
+        return fields
 
     def reply(self, request: Request, output: bytes) -> Reply:
         """`output` is all that DO gave, up to the word that ended the operation."""
@@ -128,6 +149,10 @@ class Framing:
         places.pop(Segment.NSEC, None)
         every = [at for own in places.values() for part in own for at in range(len(output))[part]]
         return every[byte] if byte < len(every) else end
+
+    @property
+    def _shares(self) -> Shares:
+        return self.design.sizes.shares or Shares()
 
     @property
     def _tag_bytes(self) -> int:
@@ -212,8 +237,9 @@ class Framing:
     def _word(self, code: Code) -> bytes:
         return self._padded(bytes([code << 4]))
 
-    def _segment(self, kind: Segment, data: bytes, flags: Flag) -> bytes:
-        return self._padded(_HEADER.pack(kind << 4 | flags, 0, len(data))) + self._padded(data)
+    def _segment(self, kind: Segment, data: bytes, flags: Flag) -> list[Field]:
+        header = _HEADER.pack(kind << 4 | flags, 0, len(data))
+        return [Field(self._padded(header)), Field(self._padded(data), kind)]
 
     def _header(self, header: bytes, at: int, kind: Segment, is_last: bool) -> tuple[int, bool]:
         """The length that it announces, and whether it is the last of its type."""
@@ -248,3 +274,19 @@ class Framing:
 
 def _name(kind: Segment) -> str:
     return "secret message number" if kind in _NSECS else kind.name.lower()
+
+
+def _shared(fields: list[Field], word_bytes: int, shares: int) -> bytes:
+    """Instructions and headers are in the clear, with zeros for their other shares."""
+    plain = b"".join(field.content for field in fields)
+    if shares == 1:
+        return plain
+    draw, words = random.Random(plain).getrandbits, []
+    for content, kind in fields:
+        for at in range(0, len(content), word_bytes):
+            masks = [draw(8 * word_bytes) if kind else 0 for _ in range(shares - 1)]
+            first = functools.reduce(
+                operator.xor, masks, int.from_bytes(content[at : at + word_bytes])
+            )
+            words += [share.to_bytes(word_bytes) for share in (first, *masks)]
+    return b"".join(words)

@@ -48,7 +48,7 @@ def build_simulator(verilog: Verilog, cache: Cache, *, is_traced: bool = False) 
     tools.require(TOOLS)
     key = content_key(
         (verilog.digest, is_traced),
-        verilog.design.reset_active_high,
+        (verilog.design.reset_active_high, verilog.design.sizes.shares, verilog.design.rdi_bits),
         _toolchain_identity(),
         tools.version(tools.YOSYS),
         tree_digest(Path(__file__).parent, PACKAGE / "building/rtl"),
@@ -109,8 +109,7 @@ def _build(verilog: Verilog, entry: Path, is_traced: bool) -> None:
 def _macros(ports: Ports, reset_active_high: bool) -> str:
     """What `binding.cpp` is given."""
     values = {
-        "WORD_BYTES": ports.word_bytes,
-        "KEY_WORD_BYTES": ports.key_word_bytes,
+        "CORE_SHAPE": ", ".join(map(str, ports.shape)),
         "RESET_LEVEL": int(reset_active_high),
         **{role.upper(): name for role, name in ports.spellings.items()},
     }

@@ -18,7 +18,7 @@ from lwcbench.system import process
 from lwcbench.system.cache import Cache
 from lwcbench.targets.core import simulator
 from lwcbench.targets.core.orders import with_working_order
-from lwcbench.targets.core.playing import IDLE_LIMIT_CYCLES, OPERATION, Bench, Ending, Result
+from lwcbench.targets.core.playing import IDLE_LIMIT_CYCLES, OPERATION, Bench, Ending, Pace, Result
 from lwcbench.targets.core.ports import Ports
 from lwcbench.targets.core.schedule import ZEROS, Step, Stress, in_a_row, schedule
 from lwcbench.targets.core.segments import Framing, MalformedOutputError
@@ -31,6 +31,7 @@ _TRIAL_SECONDS = 120
 class Timed(NamedTuple):
     reply: Reply
     cycles: int  # rising edges, from the first offered word to the status, both included
+    random_bits: int = 0  # that it has taken in those
 
 
 class Session(NamedTuple):
@@ -39,7 +40,7 @@ class Session(NamedTuple):
     framing: Framing
     steps: list[Step]
     operations: bytes
-    stalls: bool
+    pace: Pace
     results: list[Result]
     answers: list[tuple[int, Timed]]  # to each request, with the step that gave it
 
@@ -75,6 +76,10 @@ class CoreTarget(Target):
     def design(self) -> Design:
         return self._framing.design
 
+    @property
+    def framing(self) -> Framing:
+        return self._framing
+
     @classmethod
     def tools(cls) -> list[str]:
         return list(simulator.TOOLS)
@@ -93,10 +98,15 @@ class CoreTarget(Target):
         """After a single power-up, from zeros."""
         return [answer.reply for answer in self._answer(in_a_row(requests), patience, None)]
 
+    def play(self, requests: Sequence[Request], patience: float, pace: Pace) -> list[Result]:
+        """As `run_once`, with the words as they came."""
+        operations = b"".join(self._operation(step, None) for step in in_a_row(requests))
+        return self._bench.play(operations, patience, pace).results
+
     def activity(self, before: Request, request: Request, patience: float) -> list[bytes]:
         """The numbers that a simulator of gates records during `request`."""
         operations = b"".join(self._operation(step, None) for step in in_a_row([before, request]))
-        played = self._bench.play(operations, patience, stalls=False, recorded=(1, 1))
+        played = self._bench.play(operations, patience, Pace.SMOOTH, recorded=(1, 1))
         is_done = [each.ending for each in played.results] == [Ending.DONE] * 2
         return played.records["activity"].split() if is_done else []
 
@@ -115,9 +125,8 @@ class CoreTarget(Target):
         return self._simulate(requests, patience, Stress.KEY_REUSE if reuse_key else None)
 
     def count_work(self, requests: Sequence[Request], patience: float) -> list[float] | None:
-        return [
-            cycles for reply, cycles in self.count_cycles(requests, patience) if not reply.fault
-        ]
+        timed = self.count_cycles(requests, patience)
+        return [each.cycles for each in timed if not each.reply.fault]
 
     def _described_as(self, design: Design) -> "CoreTarget":
         twin = copy.copy(self)
@@ -139,16 +148,17 @@ class CoreTarget(Target):
     def _answer(self, steps: list[Step], patience: float, stress: Stress | None) -> list[Timed]:
         """An answer to each request, up to the first fault."""
         operations = b"".join(self._operation(step, stress) for step in steps)
-        stalls = stress is Stress.STALLS
-        results, outcome, _ = self._bench.play(operations, patience, stalls=stalls)
+        pace = Pace.STALLS if stress is Stress.STALLS else Pace.SMOOTH
+        results, outcome, _ = self._bench.play(operations, patience, pace)
+        bits = self.ports.random_bits
         played = [
-            Timed(self._reply(step.request, result), result.cycles)
+            Timed(self._reply(step.request, result), result.cycles, result.random_words * bits)
             for step, result in zip(steps, results, strict=False)
         ]
         if len(played) < len(steps) and not any(each.reply.fault for each in played):
             played.append(Timed(Reply(fault=_process_fault(outcome, patience)), 0))
         answers = _answers(steps, played)
-        self.sessions.append(Session(self._framing, steps, operations, stalls, results, answers))
+        self.sessions.append(Session(self._framing, steps, operations, pace, results, answers))
         return [answer for _, answer in answers]
 
     def _operation(self, step: Step, stress: Stress | None) -> bytes:

@@ -26,6 +26,7 @@ class FirmwareTarget(BareTarget):
         self.port = port_of(recipe.platform)
         self.memory = memory
         self.stack_bytes = memory.stack_bytes - _DRIVER_STACK_BYTES
+        self.heap_room = memory.ram_bytes - memory.stack_bytes
         self.owned_by_caller = self.port.owned_by_caller
         self._driver_flags = (f"-I{FIRMWARE}", *driver_flags)
         super().__init__(recipe, cache)

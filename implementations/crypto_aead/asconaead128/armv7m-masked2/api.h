@@ -1,0 +1,20 @@
+#define CRYPTO_KEYBYTES 16
+#define CRYPTO_NSECBYTES 0
+#define CRYPTO_NPUBBYTES 16
+#define CRYPTO_ABYTES 16
+
+#ifndef NUM_SHARES_KEY
+#define NUM_SHARES_KEY 2
+#endif
+#ifndef NUM_SHARES_NPUB
+#define NUM_SHARES_NPUB 2
+#endif
+#ifndef NUM_SHARES_AD
+#define NUM_SHARES_AD 2
+#endif
+#ifndef NUM_SHARES_M
+#define NUM_SHARES_M 2
+#endif
+#ifndef NUM_SHARES_C
+#define NUM_SHARES_C 2
+#endif
