@@ -34,12 +34,12 @@ class ShippedCore:
 
 
 def each_core(*prefixes):
-    """Gives a test `core`: each build of each core whose `primitive/folder` starts so."""
+    """Gives a test `core`: each build of each core whose `primitive/folder/` starts so."""
     found = discover([BUNDLED_IMPLEMENTATIONS], Cache(REPOSITORY)).implementations
     cores = [
         pytest.param(ShippedCore(each, build), id=f"{each.primitive}/{each.name}-{build}")
         for each in found
-        if each.is_core and f"{each.primitive}/{each.name}".startswith(prefixes)
+        if each.is_core and f"{each.primitive}/{each.name}/".startswith(prefixes)
         for build in build_names(each)
     ]
     assert cores, prefixes

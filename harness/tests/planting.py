@@ -65,6 +65,22 @@ def plant(root, changes=None, identifier="crypto_aead/ascon128v12/planted"):
     return folder
 
 
+def plant_masked(root, changes=None, data_shares=2):
+    """Behind the interface for masked code alone. `changes` are to shared_interface.c."""
+    folder = plant(root, identifier="crypto_aead/ascon128v12/shared")
+    text = SUBJECT.with_name("shared_interface.c").read_text()
+    for old, new in (changes or {}).items():
+        assert old in text
+        text = text.replace(old, new)
+    (folder / "shared.c").write_text(text)
+    counts = {"KEY": 2, **dict.fromkeys(("NPUB", "AD", "M", "C"), data_shares)}
+    macros = "#ifndef NUM_SHARES_{0}\n#define NUM_SHARES_{0} {1}\n#endif\n"
+    (folder / "api.h").write_text(API + "".join(macros.format(*each) for each in counts.items()))
+    hidden = 'defines = ["crypto_aead_encrypt=seal", "crypto_aead_decrypt=unseal"]'
+    (folder / "implementation.toml").write_text(hidden)
+    return folder
+
+
 def verdict_on(path, workspace, platform="x86-64", build="gcc-O2", only=None, **selected):
     """What `lwcbench check` would say, without the cost of starting it.
 

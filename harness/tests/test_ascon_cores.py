@@ -24,7 +24,7 @@ def cycles(figure, variant, rounds):
     )
 
 
-@each_core("ascon")
+@each_core("ascon128", "asconaead128/rtl/", "asconhash")
 def test_is_clean_passes_and_keeps_to_its_formula(core, tmp_path):
     variant, rounds = core.implementation.primitive, core.design.parameters.get("ROUNDS", 1)
     assert lint(core, tmp_path) == ""

@@ -21,6 +21,7 @@ from x86_support import skip_unless_runnable
 FOUND = {
     each.id.partition("/")[2]: each
     for each in discover([BUNDLED_IMPLEMENTATIONS], Cache(REPOSITORY)).implementations
+    if not each.id.startswith(("crypto_xof", "crypto_cxof"))
 }
 # With the one that is benchmarked below: every source file, each layout of lanes in every width,
 # and every parameter. The nightly run checks all folders in all builds.

@@ -42,6 +42,7 @@ RUNS = sorted(RELEASE.glob("runs/*.jsonl"))
 EMPTY = Workspace(RELEASE / "runs")  # has no settings and no platforms
 STORED = (records.Run, records.Verdict, records.Measurement, records.Change, records.End)
 OTHERS = (records.Finding, records.Rank, records.Coverage, records.Gap, records.Branches)
+OTHERS += (records.Leakage, records.LeakFinding)
 MODELS = {model.__name__.lower(): model for model in (*STORED, *OTHERS)}
 
 

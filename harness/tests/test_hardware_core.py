@@ -186,7 +186,12 @@ def test_a_wrong_operation_is_not_measured(tmp_path, cache):
             "lwc_back_end.v:3.*syntax",
         ),
         ("    output wire        sdi_ready,\n", "", BuildError, "has no output sdi_ready"),
-        ("wire        clk,", "wire clk, input [31:0] rdi_data,", UnsuitableError, "masked"),
+        (
+            "wire        clk,",
+            "wire clk, input [31:0] rdi_data,",
+            UnsuitableError,
+            "how many shares",
+        ),
         (
             "wire        clk,",
             "wire clk, input enable,",

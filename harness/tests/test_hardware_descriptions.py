@@ -134,43 +134,10 @@ def test_a_folder_of_sources_alone_is_a_core_once_it_has_an_id(tmp_path):
     assert (design.top, design.verilog, design.vhdl) == ("lwc", ("b.v",), ("a.vhd",))
 
 
-def test_a_masked_core_is_known_by_its_top(tmp_path):
-    lay_out(tmp_path, {"source_list.txt": "top.vhd", "top.vhd": "entity LWC_SCA is end;"})
-    with pytest.raises(UnsuitableError, match=r"masked core \(LWC_SCA\)"):
-        design_of(tmp_path)
-
-
-MODULE = "module %s(input [7:0] pdi_data, sdi_data, output do_data); endmodule\n"
-ENTITY = "ENTITY mine IS port (pdi_data, sdi_data : IN bit; do_data : out bit); END;"
-
-
-@pytest.mark.parametrize(
-    ("files", "top"),
-    [
-        ({"a.vhd": "-- entity LWC is end;\nentity Aead is end;"}, "Aead"),
-        ({"a.vhd": "entity LWC_wrapper is end; entity LWC_2Pass is end;"}, "LWC_2Pass"),
-        (
-            {"a.v": MODULE % "mine" + "module tb; reg pdi_data, sdi_data, do_data; endmodule"},
-            "mine",
-        ),
-        ({"a.vhd": ENTITY, "b.v": "/* module lwc; */"}, "mine"),
-        ({"a.vhd": ENTITY, "b.v": "module aead(input a); endmodule"}, "mine"),
-    ],
-)
-def test_the_top_module_is_read_from_the_sources(files, top):
-    assert hdl.find_top({name: text.encode() for name, text in files.items()}, None) == top
-
-
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [
-        (MODULE % "a" + MODULE % "b", "a and b could each"),
-        ("module a; endmodule", "ports of its own"),
-    ],
-)
-def test_a_top_module_that_cannot_be_told(text, words):
-    with pytest.raises(JobError, match=words):
-        hdl.find_top({"a.v": text.encode()}, None)
+def test_the_shares_of_a_core_are_those_of_its_package(tmp_path):
+    top = "constant PDI_SHARES : positive := 3; entity LWC_SCA is end;"
+    lay_out(tmp_path, {"source_list.txt": "top.vhd", "top.vhd": top})
+    assert design_of(tmp_path).sizes.shares == (3,) * 5
 
 
 def test_the_packages_switch_for_a_low_reset_is_heeded(tmp_path):

@@ -47,9 +47,8 @@ def test_input_limits(tmp_path):
         (["core.v"], "top = 'lwc; stat'", BuildError, "rtl.top"),
         (["core.v"], "parameters.W = '1; stat'", BuildError, "rtl.parameters.W"),
         (["core.v"], "[lwc]\naead.key_bits = 12", BuildError, "lwc.aead.key_bits"),
-        (["gone.vhd"], "top = 'LWC_SCA'", UnsuitableError, r"masked core \(LWC_SCA\)"),
         (["core.bsv"], "", UnsuitableError, "needs a generator"),
-        (["core.v"], "[lwc]\nports.pdi.num_shares = 2", UnsuitableError, "masked"),
+        (["core.v"], "[lwc]\nports.pdi.num_shares = 0", BuildError, "num_shares"),
         (["core.v"], "[lwc]\naead.input_sequence.encrypt = ['ad']", UnsuitableError, "sequence"),
     ],
 )

@@ -118,7 +118,7 @@ FIFO = {"fdi_valid": 1, "fdi_ready": -1, "fdo_valid": -1, "fdo_ready": 1}
         (FIFO | {"fdi_data": 8, "fdo_data": -9}, BuildError, "fdo_data has 9 bits"),
         (FIFO | {"fdi_data": 512, "fdo_data": -512}, UnsuitableError, "the limit is 256"),
         ({"pdi_data": 512}, UnsuitableError, "pdi_data has 512 bits"),
-        ({"rdi_data": 32}, UnsuitableError, "masked"),
+        ({"rdi_data": 32}, UnsuitableError, "how many shares"),
     ],
 )
 def test_ports_that_fit_neither_api(tmp_path, changes, error, words):

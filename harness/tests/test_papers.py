@@ -90,6 +90,7 @@ def test_a_run_of_all_the_named_code_leaves_no_gap(analysis):
             area = "gate_equivalents" if "asic" in probe.platform else "luts"
             sizes = {area: 900, "ffs": 400}
             sizes |= {} if "6-yosys" in probe.platform else {"fmax_mhz": 200}
+            sizes |= {"power_mw": 3} if "asic" in probe.platform else {}
             figures = list(calls(owner, 2, 40, "simulation", LENGTHS, key="new"))
         else:
             sizes = {"code_bytes": 900, "stack_bytes": 100}

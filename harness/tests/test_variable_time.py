@@ -53,7 +53,7 @@ def test_a_division_in_software_is_found_by_its_branches(platform, tmp_path):
             "for (int i = 0; n > 1000 && i < 9; i++) if (in[i] & 1) y = t[1]",
             "branch in crypto_hash (hash.c:4)",
         ),
-        ("y = n > 9 && memchr(in, 0xFF, modulus % 9)", "branch in crypto_hash (hash.c:4)"),
+        ("y = n > 200 && memchr(in, 0xFF, n)", "branch in crypto_hash (hash.c:4)"),
         ("for (unsigned i = 0; i < n; i++) y += t[i % 256] ^ in[i]", None),
     ],
 )

@@ -273,6 +273,7 @@ class Rank(Record):
     family: str | None = None
     standing: str | None = None
     marks: list[str] | None = None
+    masking: str | None = None  # the kind of masked code that is ranked
 
 
 ABSENT = "absent"  # as `before` or `after`: there was no such job or figure

@@ -8,7 +8,7 @@ from lwcbench.report.table import Cell, Column, Table, number
 
 _MOST_JOBS_NAMED = 5  # of those on one platform whose verdicts changed alike
 _LONGEST_REASON = 200
-_OF_VERDICTS = {"status": "verdict", "depth": "depth of the checks"}
+_OF_VERDICTS = {"status": "verdict", "depth": "depth of the checks", "leakage": "leakage"}
 _COLUMNS = [
     Column("implementation", "Implementation"),
     Column("platform", "Platform"),
@@ -58,7 +58,7 @@ def _verdict_rows(changes: Sequence[Change]) -> Iterator[list[Cell]]:
     groups = defaultdict(list)
     for each in changes:
         if each.metric in _OF_VERDICTS:
-            groups[each.platform, each.before, each.after, each.detail].append(each)
+            groups[each.platform, each.metric, each.before, each.after, each.detail].append(each)
     for group in groups.values():
         is_crowd = len(group) > _MOST_JOBS_NAMED
         for first in group[:1] if is_crowd else group:

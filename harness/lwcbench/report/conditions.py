@@ -21,6 +21,8 @@ def site_note(category: Category) -> str:
         "A code size may leave out subroutines that come from elsewhere."
         * (site.imported and site.platform.startswith("supercop-")),
         f"Figures are for one message in a batch of {category.batch}." * (category.batch > 1),
+        "Masked code is ranked among its own kind. Software's cycles include sharing the inputs "
+        "and combining the output." * bool(category.masking),
     ]
     return " ".join(filter(None, notes))
 

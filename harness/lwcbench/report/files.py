@@ -10,6 +10,7 @@ from lwcbench.report.chapters import Chapter
 from lwcbench.report.findings import ciphers_table, conformance_table, findings_table, leaders_table
 from lwcbench.report.formats import file_texts, markdown_text
 from lwcbench.report.implementation_pages import implementation_pages
+from lwcbench.report.leakage import leakage_tables
 from lwcbench.report.model_errors import model_error_tables
 from lwcbench.report.nightly import as_junit, as_summary, facts
 from lwcbench.report.overview import overview_tables
@@ -47,6 +48,7 @@ def general_tables(analysis: Analysis, chapters: list[Chapter]) -> dict[str, lis
         "overviews": overview_tables(chapters, "family"),
         "by_primitive": overview_tables(chapters, "primitive"),
         "model_errors": model_error_tables(analysis),
+        "leakage": leakage_tables(analysis),
         "ciphers": [ciphers_table(analysis)],
         "conformance": [conformance_table(analysis)],
     }

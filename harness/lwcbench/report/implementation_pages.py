@@ -36,6 +36,7 @@ _METRICS = {
     "power_mw": ("Power", "mW"),
     "energy_pj": ("Energy", "pJ"),
 }
+_OF_MASKS = {"random_bytes": "random bytes", "generator_cycles": "cycles of the generator"}
 _ORDER = {name: n for n, name in enumerate(("", *get_args(FunctionName), *get_args(Metric)))}
 
 # The cells of a table: by what tells its rows apart, then by column.
@@ -96,6 +97,7 @@ def facts_of(entry: Entry) -> list[Fact]:
         facts += [
             Fact("Longest input", longest_input(verdict)),
             *_branch_facts(verdict.branches),
+            Fact("Shares", ", ".join(f"{k}: {n}" for k, n in (verdict.shares or {}).items())),
             Fact("Part", verdict.part or ""),
             Fact("Parameters", parameters or "its defaults" * (verdict.parameters == {})),
             Fact("Shared libraries", libraries and f"{libraries}, so its size is not ranked"),
@@ -174,15 +176,14 @@ def figure_tables(entries: list[Entry]) -> tuple[list[Table], Table | None]:
         for each in entry.figures:
             metric, method, value = each[:3]
             cell = figure(int(value) if value.is_integer() else value, each.spread or 0, each.noisy)
-            if metric not in SPEED_METRICS:
+            if metric not in (*SPEED_METRICS, *_OF_MASKS):
                 marks = (*cell.marks, *["timing not met"] * (each.met is False))
                 sizes[_size(each)][Column(build, build, numeric=True)] = cell._replace(marks=marks)
                 continue
             if (metric, method) not in columns:
                 places = None if metric == "nanoseconds" else 0
-                columns[metric, method] = Column(
-                    build, build, unit_of(metric), method, True, places
-                )
+                unit = _OF_MASKS.get(metric) or unit_of(metric)
+                columns[metric, method] = Column(build, build, unit, method, True, places)
             call = _call(each.batch or 1, each.function or "", each.key or "")
             calls[*call, each.message_bytes or 0, each.ad_bytes or 0][columns[metric, method]] = (
                 cell

@@ -9,6 +9,7 @@ from lwcbench.report.category_tables import builds_table
 from lwcbench.report.chapters import Chapter
 from lwcbench.report.findings import ciphers_table, conformance_table, findings_table, status_counts
 from lwcbench.report.formats import as_markdown, markdown_body, markdown_text
+from lwcbench.report.leakage import leakage_tables
 from lwcbench.report.overview import Criterion, figures_table, overview_tables
 from lwcbench.report.palette import palette_of
 from lwcbench.report.papers import papers_page
@@ -48,7 +49,10 @@ def write_markdown_pages(analysis: Analysis, chapters: list[Chapter], folder: Pa
         pages[platform] = page
         write(page, _platform_page(platform, own))
     verdicts = markdown_body(conformance_table(analysis)), as_markdown(findings_table(analysis))
-    write(_CONFORMANCE, ["# Verdicts\n", _BACK, *verdicts])
+    write(
+        _CONFORMANCE,
+        ["# Verdicts\n", _BACK, *verdicts, *map(as_markdown, leakage_tables(analysis))],
+    )
     if papers:
         write(_PAPERS, papers.markdown(_BACK))
     write(_INDEX, _index(analysis, chapters, pages, has_papers=bool(papers)))
@@ -60,7 +64,7 @@ def headline_tables(chapters: list[Chapter]) -> list[Table]:
     for platform, keys in conventions().headline.items():
         for chapter in chapters:
             category = chapter.category
-            if category.site[:2] == (False, platform) and category.batch == 1:
+            if category.site[:2] == (False, platform) and category.is_usual:
                 criteria = filter(None, map(category.criteria.get, keys))
                 by_operation[category.operation] += [Criterion(chapter, q) for q in criteria]
     return [

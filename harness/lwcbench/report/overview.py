@@ -32,7 +32,7 @@ def overview_tables(chapters: Sequence[Chapter], level: Level) -> list[Table]:
     groups: dict[tuple[bool, str, bool], list[Criterion]] = defaultdict(list)
     for chapter in chapters:
         category = chapter.category
-        if category.batch == 1 and category.headline:
+        if category.is_usual and category.headline:
             is_apart = category.is_hardware and level == "family"
             groups[category.site.imported, category.operation, is_apart] += [
                 Criterion(chapter, each)

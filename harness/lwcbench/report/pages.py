@@ -23,6 +23,7 @@ from lwcbench.report.implementation_pages import (
     facts_of,
     figure_tables,
 )
+from lwcbench.report.leakage import TONES, leakage_plot
 from lwcbench.report.links import anchor, implementation_page
 from lwcbench.report.plot_files import Plot
 from lwcbench.report.ranking_tables import ranking_name
@@ -57,10 +58,12 @@ class Pages:
             file_texts,
             html_rows,
             leaders_of,
+            leakage_plot,
         )
         self._templates.globals |= {
             **{function.__name__: function for function in (*functions, ranking_name, worst_entry)},
             "rows_at_once": _ROWS_AT_ONCE,
+            "leakage_tones": TONES,
             "marks": MARKS,
             "methods": METHODS,
             "accuracy_page": ACCURACY_PAGE,

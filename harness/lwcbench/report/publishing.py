@@ -19,7 +19,7 @@ from lwcbench.results.rankings.analysis import View, analyse
 _HEADLINE = re.compile(rb"(?<=<!-- lwcbench headline -->).*?(?=<!-- end of headline -->)", re.S)
 # Logs stay behind. The other fields hold commands, paths, or a tool's words about a file.
 _LEFT_OUT = "log"
-_KINDS_WITH_PATHS = ("run", "verdict", "gap", "change")
+_KINDS_WITH_PATHS = ("run", "verdict", "gap", "change", "leakage")
 
 
 def publish_run(workspace: Workspace, file: Path) -> list[Path]:

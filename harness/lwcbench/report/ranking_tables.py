@@ -194,6 +194,7 @@ def place_records(category: Category, places: Iterable[Place], **fields: Any) ->
             machine=site.machine or None,
             imported=site.imported or None,
             batch=category.batch if category.batch > 1 else None,
+            masking=category.masking or None,
             rank=rank,
             implementation=entry.implementation,
             build=entry.build,

@@ -50,7 +50,7 @@ class Parts:
                 (entry.site, entry.implementation, entry.build, entry.cipher, entry.label),
                 [job.verdict and job.verdict.model_dump_json(exclude={"log"}) for job in verdicts],
                 [(j.source_hash, j.run.command, j.run.selection, j.run.tools) for j in verdicts],
-                entry.gaps,
+                (entry.gaps, entry.leakage),
             )
             # Version 2 is the last whose bytes depend on values alone.
             figures = sorted(marshal.dumps(tuple(figure), 2) for figure in entry.figures)

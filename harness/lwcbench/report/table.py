@@ -17,6 +17,7 @@ MARKS = {
     "constant time not checked": ("^", "its timing may depend on secrets"),
     "addresses not checked": ("^a", "its branches do not depend on secrets, but its addresses may"),
     "no overlap": ("o", "its output may not overlap an input, as CRYPTO_NOOVERLAP declares"),
+    "leaks": ("L", "it is masked, but leaks at the first order in a simulation"),
     "noisy": ("~", "timed while the machine was disturbed"),
     "estimate": ("est.", "not measured at this length, but worked out from those that were"),
     "timing not met": ("?", "the design missed its clock constraint"),

@@ -115,7 +115,9 @@ def _of_a_transfer(name: str, text: str) -> Operands:
         b = index[0] if index else NONE
         return Operands(base, b, transfers=len(data), results=tuple(data), moved=(base,))
     status = tuple(data[:1]) if name.startswith("strex") else ()
-    return Operands(base, data[-1], transfers=len(data) - len(status), moved=(base, *status))
+    return Operands(
+        base, data[-1] if data else NONE, transfers=len(data) - len(status), moved=(base, *status)
+    )
 
 
 def _of_arithmetic(name: str, text: str) -> Operands:

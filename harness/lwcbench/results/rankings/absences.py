@@ -73,10 +73,12 @@ class Absences:
         self._ranked_at = Counter[str]()
         self._cores: set[str] = set()
         self._present: set[tuple[object, ...]] = set()
+        self._masked: set[tuple[object, ...]] = set()
         for entry in entries:
             self._known[entry.site.imported, entry.operation].setdefault(entry.primitive, entry)
             self._ranked_at[entry.implementation] += entry.ranked
-            self._present.add((entry.site, entry.operation, entry.primitive))
+            place = (entry.site, entry.operation, entry.primitive)
+            (self._masked if entry.masking else self._present).add(place)
             if entry.is_core:
                 self._cores.add(entry.primitive)
 
@@ -93,7 +95,9 @@ class Absences:
             word, opening = _UNRANKED[entry.status]
             why = Why(word, ": ".join(filter(None, (opening, entry.reason))))
             found.setdefault(entry.primitive, Absence(entry, entry.cipher.name, why))
-        for primitive, entry in self._known[category.site.imported, category.operation].items():
+        # Hardly any cipher has masked code, so that is no news.
+        known = {} if category.masking else self._known[category.site.imported, category.operation]
+        for primitive, entry in known.items():
             why = self._never_entered(category, entry)
             found.setdefault(primitive, Absence(entry, entry.cipher.name, why))
         return [absence for primitive, absence in found.items() if primitive not in within]
@@ -122,6 +126,8 @@ class Absences:
             return Why("no batches", "it has no batch code that was measured here")
         if (category.site, entry.operation, entry.primitive) in self._present:
             return Why("other method", "it was measured by another method, and is ranked apart")
+        if (category.site, entry.operation, entry.primitive) in self._masked:
+            return Why("masked", "it has only masked code here, which is ranked apart")
         if category.is_hardware and entry.primitive not in self._cores:
             return Why("no core", "it has no core in these runs")
         return Why("not run", "it was not run on this platform")

@@ -28,6 +28,11 @@ class Category:
     quantities: dict[str, Quantity]
     rows: list[Row]  # ranked or not, shown or not
     place: str = ""  # the platform, and whatever tells this category from others on it
+    masking: str = ""  # the kind of masked code that it is for
+
+    @property
+    def is_usual(self) -> bool:
+        return self.batch == 1 and not self.masking
 
     @property
     def function(self) -> FunctionName:
@@ -77,19 +82,19 @@ def make_categories(
     """Those with figures come first: software, cores, and then what was imported."""
     groups = defaultdict(list)
     for entry in entries:
-        groups[entry.site, entry.operation].append(entry)
+        groups[entry.site, entry.operation, entry.masking].append(entry)
     titles = site_titles({entry.site for entry in shown})
     categories = []
     order = list(_OPERATION_TITLES)
-    for key in sorted(groups, key=lambda k: (k[0], [*order, k[1]].index(k[1]), k[1])):
+    for key in sorted(groups, key=lambda k: (k[0], [*order, k[1]].index(k[1]), k[1:])):
         for variant, members in _by_methods(groups[key]):
             if shown.isdisjoint(members):
                 continue
             for category in _categories_of(members, shown, lengths):
                 batch = f"batches of {category.batch}" if category.batch > 1 else ""
-                place = ", ".join(filter(None, (titles[category.site], variant, batch)))
+                place = ", ".join(filter(None, (titles[category.site], key[2], variant, batch)))
                 if any(row.shown for row in category.rows):
-                    categories.append(replace(category, place=place))
+                    categories.append(replace(category, place=place, masking=key[2]))
     return sorted(
         categories, key=lambda each: (not each.criteria, each.site.imported, each.is_hardware)
     )

@@ -85,7 +85,7 @@ class Counterparts:
         categories = [
             replace(category, rows=[row for row in category.rows if row.entry in kept])
             for category in analysis.categories
-            if category.site in fullest.values()
+            if category.site in fullest.values() and not category.masking
         ]
         categories.sort(key=lambda each: len(each.rows))  # of several methods, the commonest wins
         self.categories = {(c.site.platform, c.batch, c.operation): c for c in categories}

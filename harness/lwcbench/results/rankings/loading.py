@@ -10,7 +10,16 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from lwcbench.base.errors import Warn
-from lwcbench.base.records import TIMED_METHODS, Gap, JobKey, Measurement, Omission, Run, Verdict
+from lwcbench.base.records import (
+    TIMED_METHODS,
+    Gap,
+    JobKey,
+    Leakage,
+    Measurement,
+    Omission,
+    Run,
+    Verdict,
+)
 from lwcbench.results.old_records import gaps_in_notes
 from lwcbench.results.store import read_numbered
 from lwcbench.results.verdicts import severity
@@ -50,6 +59,7 @@ class StoredJob:
     verdict: Verdict | None = None
     figures: list[StoredFigure] = field(default_factory=list)
     gaps: list[Omission] = field(default_factory=list)
+    leakage: Leakage | None = None
     imported: bool = False
     machines: set[str] = field(default_factory=set)  # those that timed it
 
@@ -78,6 +88,7 @@ def read_runs(files: Sequence[Path], warn: Warn) -> Stored:
         reader.read(file)
     for (run, *_), job in reader.jobs.items():
         job.gaps += reader.gaps.get((run, (job.implementation, job.platform, job.build)), ())
+        job.leakage = reader.leakage.get((run, (job.implementation, job.platform, job.build)))
         job.gaps += gaps_in_notes(job.verdict) if job.verdict else ()
     return Stored(sorted(reader.runs, key=run_order), list(reader.jobs.values()), reader.owners)
 
@@ -90,9 +101,11 @@ class _Reader:
         # Both by the number of the run first. A gap names no source, so it finds its job later.
         self.jobs: dict[tuple[int, str, str, str, str, str], StoredJob] = {}
         self.gaps: dict[tuple[int, JobKey], list[Gap]] = defaultdict(list)
+        self.leakage: dict[tuple[int, JobKey], Leakage] = {}
 
     def read(self, file: Path) -> None:
         adders = {"verdict": self._verdict, "measurement": self._measurement, "gap": self._gap}
+        adders["leakage"] = self._leakage
         runs_before, line, kind = len(self.runs), 0, None
         for line, record in read_numbered(file, self.warn):
             kind = str(record["kind"])
@@ -116,6 +129,10 @@ class _Reader:
     def _gap(self, record: dict[str, Any]) -> None:
         gap = Gap.model_validate(record)
         self.gaps[len(self.runs), gap.job].append(gap)
+
+    def _leakage(self, record: dict[str, Any]) -> None:
+        leakage = Leakage.model_validate(record)
+        self.leakage[len(self.runs), leakage.job] = leakage
 
     def _measurement(self, record: dict[str, Any]) -> None:
         found = Measurement.model_validate(record)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from lwcbench.base.records import TIMED_METHODS, Omission, Verdict
-from lwcbench.base.vocabulary import Depth, Evidence, Status
+from lwcbench.base.records import TIMED_METHODS, Leakage, Omission, Verdict
+from lwcbench.base.vocabulary import Depth, Evidence, Shares, Status
 from lwcbench.results.ciphers import Cipher, cipher_of
 from lwcbench.results.old_records import looks_like_core
 from lwcbench.results.rankings.loading import Stored, StoredFigure, StoredJob, run_order, split_id
@@ -32,6 +32,7 @@ class Entry:
     site: Site
     judged: StoredJob  # its verdict stands
     measured: StoredJob | None  # its figures stand
+    leakage: Leakage | None = None
 
     def __post_init__(self) -> None:
         self.implementation, self.build = self.judged.implementation, self.judged.build
@@ -84,6 +85,12 @@ class Entry:
         return looks_like_core(kinds) or any(name in self.by_metric for name in HARDWARE_METRICS)
 
     @cached_property
+    def masking(self) -> str:
+        """Its kind; empty if it is not masked."""
+        given = (self.verdict and self.verdict.shares) or {}
+        return Shares(*(given.get(name, 1) for name in Shares._fields)).kind
+
+    @cached_property
     def calls_shared_library(self) -> bool:
         return any(each and each.shared_libraries for each in (self.verdict, self.measured_verdict))
 
@@ -101,6 +108,8 @@ class Entry:
             marks.append("addresses not checked")
         if self.verdict and self.verdict.no_overlap:
             marks.append("no overlap")
+        if self.masking and self.leakage and self.leakage.outcome == "leaks":
+            marks.append("leaks")
         if any(figure.met is False for figure in self.figures):
             marks.append("timing not met")
         return tuple(marks)
@@ -126,7 +135,16 @@ def merge(stored: Stored) -> list[Entry]:
         for machine in hosts.of(job):
             site = Site(job.imported, job.platform, machine)
             rivals[site, job.implementation, job.build].append(job)
-    return [Entry(key[0], *_prevailing(rivals[key])) for key in sorted(rivals)]
+    return [
+        Entry(key[0], *_prevailing(rivals[key]), _leakage(rivals[key])) for key in sorted(rivals)
+    ]
+
+
+def _leakage(jobs: list[StoredJob]) -> Leakage | None:
+    """Of the newest sources, that with the most traces; of several such, the last."""
+    current = (job for job in reversed(jobs) if job.source_hash == jobs[-1].source_hash)
+    found = [job.leakage for job in current if job.leakage]
+    return max(found, key=lambda each: each.traces, default=None)
 
 
 def _prevailing(jobs: list[StoredJob]) -> tuple[StoredJob, StoredJob | None]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from lwcbench.base.records import ABSENT, Change, JobKey, Verdict
+from lwcbench.base.records import ABSENT, Change, JobKey, Leakage, Verdict
 from lwcbench.base.vocabulary import Depth, Status, worst
 from lwcbench.results.regressions.causes import Setting, differences
 from lwcbench.results.regressions.nights import JobRecords, Night
@@ -71,6 +71,7 @@ def _job_changes(
     old = _as_deep(job, night, last)
     yield from _status_change(job, old, night)
     yield from _depth_change(job, old, night)
+    yield from _leakage_change(job, earlier, night)
     # Past the nights on which it failed, lest a slowdown hide behind those.
     measured = [each for each in nearest if _has_figures(each.jobs.get(job))]
     if measured and _was_measured(night.jobs.get(job)):
@@ -139,6 +140,28 @@ def _depth_change(job: JobKey, old: Night | None, new: Night) -> Iterator[Change
         depths = {"before": before.value, "after": after.value}
         reason = f"{then.status} then, {now.status} now"
         yield change(job, old, new, metric="depth", regression=is_worse, reason=reason, **depths)
+
+
+def _leakage_change(job: JobKey, earlier: Sequence[Night], new: Night) -> Iterator[Change]:
+    """Against the last night that assessed it. Lines move, so a leak is known by its function."""
+    if not (now := _leakage(new, job)):
+        return
+    old = next((each for each in earlier if _leakage(each, job)), None)
+    then = _leakage(old, job)
+    known = {(each.function, each.net, each.grade) for each in then.findings} if then else set()
+    fresh = [each for each in now.findings if (each.function, each.net, each.grade) not in known]
+    before = then.outcome if then else ABSENT
+    is_worse = now.outcome != "none-found"
+    if (before != now.outcome and (then or is_worse)) or (fresh and now.outcome == "leaks"):
+        if then and not is_worse and now.traces < then.traces:
+            return  # it may only have missed what more traces found
+        fields = {"before": before, "after": now.outcome, "regression": is_worse}
+        reason = fresh[0].message if fresh and now.outcome == "leaks" else now.reason
+        yield change(job, old, new, metric="leakage", reason=reason, **fields)
+
+
+def _leakage(night: Night | None, job: JobKey) -> Leakage | None:
+    return night.jobs[job].leakage if night and job in night.jobs else None
 
 
 def _figure_changes(

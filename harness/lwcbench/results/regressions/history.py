@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from lwcbench.base.errors import UserError, Warn
-from lwcbench.base.records import Change, Gap, Run, Verdict
+from lwcbench.base.records import Change, Gap, Leakage, Run, Verdict
 from lwcbench.base.workspace import Workspace
 from lwcbench.results import store
 from lwcbench.results.regressions.nights import FigureKey, JobRecords, Night, Timing, read_night
@@ -93,6 +93,7 @@ class _CondensedJob(BaseModel):
     exact: dict[int, int | float]
     timings: dict[int, tuple[float, float, bool]]
     gaps: tuple[Gap, ...]
+    leakage: Leakage | None = None
 
 
 class _Condensed(BaseModel):
@@ -103,7 +104,7 @@ class _Condensed(BaseModel):
 
     @classmethod
     def of(cls, night: Night) -> "_Condensed":
-        keys = {key for _, exact, timings, _ in night.jobs.values() for key in (*exact, *timings)}
+        keys = {key for job in night.jobs.values() for key in (*job.exact, *job.timings)}
         places = {key: place for place, key in enumerate(keys)}
         jobs = [
             _CondensedJob(
@@ -111,8 +112,9 @@ class _Condensed(BaseModel):
                 exact={places[key]: value for key, value in exact.items()},
                 timings={places[key]: timing for key, timing in timings.items()},
                 gaps=tuple(gaps),
+                leakage=leakage,
             )
-            for verdict, exact, timings, gaps in night.jobs.values()
+            for verdict, exact, timings, gaps, leakage in night.jobs.values()
         ]
         return cls(run=night.run, changes=night.changes, keys=list(places), jobs=jobs)
 
@@ -124,6 +126,7 @@ class _Condensed(BaseModel):
                 {keys[place]: value for place, value in job.exact.items()},
                 {keys[place]: Timing(*timing) for place, timing in job.timings.items()},
                 job.gaps,
+                job.leakage,
             )
             for job in self.jobs
         }

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from pydantic import TypeAdapter
 
 from lwcbench.base.errors import UserError, Warn
-from lwcbench.base.records import TIMED_METHODS, Change, Gap, JobKey, Run, Verdict
+from lwcbench.base.records import TIMED_METHODS, Change, Gap, JobKey, Leakage, Run, Verdict
 from lwcbench.base.vocabulary import is_selected
 from lwcbench.results import store
 from lwcbench.results.verdicts import explains
@@ -69,6 +69,7 @@ class JobRecords(NamedTuple):
     exact: dict[FigureKey, float]
     timings: dict[FigureKey, Timing]
     gaps: Sequence[Gap] = ()
+    leakage: Leakage | None = None
 
     def gap_at(self, figure: FigureKey) -> Gap | None:
         return next((gap for gap in self.gaps if explains(gap, figure.metric, *figure[3:5])), None)
@@ -137,6 +138,7 @@ def night_of(records: Iterable[tuple[int, dict[str, Any]]], file: Path, warn: Wa
     verdicts: dict[JobKey, Verdict] = {}
     figures: dict[JobKey, Figures] = defaultdict(Figures)
     gaps: dict[JobKey, list[Gap]] = defaultdict(list)
+    assessed: dict[JobKey, Leakage] = {}
     changes = []
     for line, record in records:
         kind = record["kind"]
@@ -151,6 +153,9 @@ def night_of(records: Iterable[tuple[int, dict[str, Any]]], file: Path, warn: Wa
             elif kind == "gap":
                 gap = Gap.model_validate(record)
                 gaps[gap.job].append(gap)
+            elif kind == "leakage":
+                leakage = Leakage.model_validate(record)
+                assessed[leakage.job] = leakage
             elif kind == "change":
                 changes.append(Change.model_validate(record))
             elif kind == "run":
@@ -160,7 +165,13 @@ def night_of(records: Iterable[tuple[int, dict[str, Any]]], file: Path, warn: Wa
     if run is None:
         raise UserError(f"{file} holds no lwcbench run")
     jobs = {
-        job: JobRecords(verdict, figures[job].exact, figures[job].timings, tuple(gaps.get(job, ())))
+        job: JobRecords(
+            verdict,
+            figures[job].exact,
+            figures[job].timings,
+            tuple(gaps.get(job, ())),
+            assessed.get(job),
+        )
         for job, verdict in verdicts.items()
     }
     return Night(run, jobs, changes, is_complete)

@@ -149,6 +149,30 @@ static void after_step(greg_t *registers) {
     has_left_program |= !own;
 }
 
+/* In the order of the conditions' numbers, of which the odd ones are the opposites. */
+static bool holds(unsigned condition, greg_t flags) {
+    const bool carry = flags & 1, parity = flags & 4, zero = flags & 0x40, sign = flags & 0x80;
+    const bool overflow = flags & 0x800, less = sign != overflow;
+    const bool even[] = {overflow, carry, zero, carry || zero, sign, parity, less, less || zero};
+    return even[condition / 2] != condition % 2;
+}
+
+/* A single step takes many times as long as a breakpoint, so conditional jumps are done here. */
+static bool jump(const struct probe *probe, greg_t *registers) {
+    const uint8_t *const code = (const uint8_t *)code_of(probe);
+    const bool is_short = probe->original >> 4 == 7;
+    if (!is_short && !(probe->original == 0x0F && code[1] >> 4 == 8))
+        return false;
+    int32_t distance = (int8_t)code[1];
+    if (!is_short)
+        memcpy(&distance, code + 2, sizeof distance);
+    const bool is_taken = holds((is_short ? probe->original : code[1]) & 15, registers[REG_EFL]);
+    registers[REG_RIP] += (is_short ? 2 : 6) + (is_taken ? distance : 0);
+    watch_instruction(watch.last_call = probe->address);
+    watch_destination(lwc_file_address((uintptr_t)registers[REG_RIP]));
+    return true;
+}
+
 bool lwc_answer_probe(const siginfo_t *info, ucontext_t *context) {
     greg_t *registers = context->uc_mcontext.gregs;
     if (info->si_code == TRAP_TRACE && is_tracing()) {
@@ -164,6 +188,8 @@ bool lwc_answer_probe(const siginfo_t *info, ucontext_t *context) {
     probe->was_hit = true;
     if (is_tracing())
         end_step(registers);
+    if (probe->kind == BRANCH && !watch_is_full() && jump(probe, registers))
+        return true;
     *code_of(probe) = probe->original;
     if (probe->kind == INTERRUPT)
         interrupt(registers, probe);
