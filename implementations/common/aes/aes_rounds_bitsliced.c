@@ -12,6 +12,14 @@
 
 #define BATCH_SLICES (AES_BATCH_BLOCKS / SLICE_BLOCKS)
 
+/* The planes whose NOTs the S-box leaves to the round keys. MixColumns lets that constant through.
+ */
+#ifdef AES_ARMV7M
+#define COMPLEMENTED_PLANES 0x63
+#else
+#define COMPLEMENTED_PLANES 0
+#endif
+
 /* Moves row r right by r columns, to where it lies when ShiftRows has been left out. */
 static aes_block skewed(aes_block key) {
     uint32_t old[4], column[4];
@@ -33,11 +41,30 @@ void aes_prepare_schedule(aes_round_key schedule[], const aes_block keys[], unsi
         slice_pack(q, group, 1);
         for (unsigned k = 0; k < count; k++)
             for (unsigned b = 0; b < 8; b++) {
-                const aes_word bits = q[b] >> k & AES_REPEAT(1, SLICE_BLOCKS);
+                const aes_word bits = (COMPLEMENTED_PLANES >> b & 1 ? ~q[b] : q[b]) >> k &
+                                      AES_REPEAT(1, SLICE_BLOCKS);
                 schedule[first + k].plane[b] = (bits << SLICE_BLOCKS) - bits;
             }
     }
 }
+
+typedef struct {
+    const aes_round_key *schedule;
+    unsigned rounds;
+    int mix_in_last_round;
+} round_plan;
+
+#ifdef AES_ARMV7M
+
+void aes_armv7m_rounds(aes_block blocks[2], const aes_round_key *first, const aes_round_key *end,
+                       const aes_round_key *unmixed);
+
+LWC_ALWAYS_INLINE void run_one_slice(aes_block blocks[SLICE_BLOCKS], const round_plan *plan) {
+    const aes_round_key *const end = plan->schedule + plan->rounds;
+    aes_armv7m_rounds(blocks, plan->schedule, end, plan->mix_in_last_round ? NULL : end - 1);
+}
+
+#else
 
 typedef enum { SUB_BYTES, FINISH_EVEN_ROUND, FINISH_ODD_ROUND, FINISH_LAST_ROUND } step;
 
@@ -59,12 +86,6 @@ LWC_ALWAYS_INLINE void apply(step what, aes_word *restrict state, unsigned slice
         slice_copy(state + s, slices, q, 1);
     }
 }
-
-typedef struct {
-    const aes_round_key *schedule;
-    unsigned rounds;
-    int mix_in_last_round;
-} round_plan;
 
 LWC_ALWAYS_INLINE void run_slices(aes_block blocks[], aes_word state[], unsigned slices,
                                   const round_plan *plan) {
@@ -94,6 +115,8 @@ static void run_one_slice(aes_block blocks[SLICE_BLOCKS], const round_plan *plan
     aes_word state[8];
     run_slices(blocks, state, 1, plan);
 }
+
+#endif
 
 static void run_batch(aes_block blocks[AES_BATCH_BLOCKS], const round_plan *plan) {
 #if BATCH_SLICES == 1

@@ -18,6 +18,15 @@
 
 typedef enum { ABSORB, ENCRYPT, DECRYPT } direction;
 
+/* In which data is moved. */
+#ifdef ASCON_BYTEWISE
+typedef uint8_t unit;
+#define UNITS_OF(s) (s)->bytes
+#else
+typedef uint32_t unit;
+#define UNITS_OF(s) (s)->words
+#endif
+
 typedef struct {
     ascon_state state;
     uint32_t key[CRYPTO_KEYBYTES / 4];
@@ -26,8 +35,8 @@ typedef struct {
 /* `length` is a multiple of 4, and not 0. A memcpy of one word becomes a load and a store. */
 static void copy_words(void *to, const uint8_t *from, size_t length) {
     do {
-        length -= 4;
-        memcpy((uint8_t *)to + length, from + length, 4);
+        length -= sizeof(unit);
+        memcpy((uint8_t *)to + length, from + length, sizeof(unit));
     } while (length > 0);
 }
 
@@ -45,14 +54,14 @@ static void permute_and_xor_key(ascon_aead *a) {
 /* All blocks of the padded input, with the permutation between them but not after the last. */
 static void duplex(ascon_state *s, uint8_t *out, const uint8_t *in, size_t length, direction how) {
     for (; length >= ASCON_RATE; length -= ASCON_RATE) {
-        for (size_t i = 0; i < ASCON_RATE / 4; i++, in += 4) {
-            uint32_t input;
-            memcpy(&input, in, 4);
-            const uint32_t output = input ^ s->words[i];
-            s->words[i] = how == DECRYPT ? input : output;
+        for (size_t i = 0; i < ASCON_RATE / sizeof(unit); i++, in += sizeof(unit)) {
+            unit input;
+            memcpy(&input, in, sizeof input);
+            const unit output = input ^ UNITS_OF(s)[i];
+            UNITS_OF(s)[i] = how == DECRYPT ? input : output;
             if (how != ABSORB) {
-                memcpy(out, &output, 4);
-                out += 4;
+                memcpy(out, &output, sizeof output);
+                out += sizeof output;
             }
         }
         ascon_permute(s, ASCON_ROUNDS_B);

@@ -12,11 +12,16 @@
 /* All blocks of the padded input, with the permutation between them but not after the last. */
 static inline void absorb(ascon_state *s, const uint8_t *in, size_t left) {
     for (; left >= RATE; left -= RATE, in += RATE) {
+#ifdef ASCON_BYTEWISE
+        for (size_t i = 0; i < RATE; i++)
+            s->bytes[i] ^= in[i];
+#else
         uint32_t first, second;
         memcpy(&first, in, 4);
         memcpy(&second, in + 4, 4);
         s->words[0] ^= first;
         s->words[1] ^= second;
+#endif
         ascon_permute(s, ASCON_ROUNDS_B);
     }
     s->bytes[left] ^= ASCON_PAD;

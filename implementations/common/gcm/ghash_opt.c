@@ -10,6 +10,9 @@
 #include "ghash.h"
 #include "aes_word.h"
 #include "bytes.h"
+#include "params.h"
+
+#if !(defined(AES_ARMV7M) && defined(__ARM_FEATURE_DSP)) /* else ghash_armv7m.c serves */
 
 #define WORDS (128 / AES_WORD_BITS)
 #define WORD_BYTES (AES_WORD_BITS / 8)
@@ -129,3 +132,5 @@ void ghash_blocks(uint8_t y[GHASH_BLOCK_BYTES], const uint8_t h[GHASH_BLOCK_BYTE
     for (unsigned w = 0; w < WORDS; w++)
         store_word(y, w, sum[w]);
 }
+
+#endif

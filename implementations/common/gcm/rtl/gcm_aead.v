@@ -2,7 +2,9 @@
 // the cycle in which it takes it. Timing depends on lengths alone.
 //
 // The tag's mask is encrypted last, while the lengths are hashed, so that it needs no register.
-module gcm_aead (
+module gcm_aead #(
+    parameter SMALL = 0
+) (
     input  wire        clk_i,
     input  wire        rst_i,
     input  wire        idle_i,
@@ -118,20 +120,42 @@ module gcm_aead (
     else if (key_valid_i || takes_nonce || hashes || tag_moves) index_q <= index_q + 2'd1;
   end
 
-  gcm_key_stream u_stream (
-      .clk_i        (clk_i),
-      .key_i        (key_q),
-      .block_i      ({nonce_q, counter_q}),
-      .block_taken_o(counter_taken),
-      .restart_i    (idle_i || nonce_ends && has_subkey || message_ends),
-      .hold_i       (nonce_phase_q),
-      .index_i      (index_q),
-      .word_o       (stream),
-      .valid_o      (stream_valid),
-      .used_up_i    (subkey_ends || hashes_data && word_is_message_i && last_index)
-  );
+  wire restarts = idle_i || nonce_ends && has_subkey || message_ends;
+  wire uses_up  = subkey_ends || hashes_data && word_is_message_i && last_index;
 
-  gcm_ghash u_ghash (
+  generate
+    if (SMALL != 0) begin : g_columns
+      gcm_small_key_stream u_stream (
+          .clk_i        (clk_i),
+          .key_i        (key_q),
+          .block_i      ({nonce_q, counter_q}),
+          .block_taken_o(counter_taken),
+          .restart_i    (restarts),
+          .hold_i       (nonce_phase_q),
+          .index_i      (index_q),
+          .word_o       (stream),
+          .valid_o      (stream_valid),
+          .used_up_i    (uses_up)
+      );
+    end else begin : g_rounds
+      gcm_key_stream u_stream (
+          .clk_i        (clk_i),
+          .key_i        (key_q),
+          .block_i      ({nonce_q, counter_q}),
+          .block_taken_o(counter_taken),
+          .restart_i    (restarts),
+          .hold_i       (nonce_phase_q),
+          .index_i      (index_q),
+          .word_o       (stream),
+          .valid_o      (stream_valid),
+          .used_up_i    (uses_up)
+      );
+    end
+  endgenerate
+
+  gcm_ghash #(
+      .DIGIT(SMALL != 0 ? 4 : 16)
+  ) u_ghash (
       .clk_i      (clk_i),
       .clear_i    (idle_i),
       .new_key_i  (key_valid_i),

@@ -1,5 +1,7 @@
 // AES-128-GCM behind the LWC Hardware API, whose port names these are.
-module gcm_lwc (
+module gcm_lwc #(
+    parameter SMALL = 0  // 1 takes four times as long for a block, in little over half the area
+) (
     input  wire        clk,
     input  wire        rst,
     input  wire [31:0] pdi_data,
@@ -51,7 +53,9 @@ module gcm_lwc (
       .tag_ready_o      (tag_ready)
   );
 
-  gcm_aead u_cipher (
+  gcm_aead #(
+      .SMALL(SMALL)
+  ) u_cipher (
       .clk_i            (clk),
       .rst_i            (rst),
       .idle_i           (idle),

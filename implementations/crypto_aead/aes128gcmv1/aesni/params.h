@@ -1,0 +1,1 @@
+#define GCM_LANES 1

@@ -1,0 +1,2 @@
+#define AES_BITSLICED 1
+#define AES_ARMV7M 1

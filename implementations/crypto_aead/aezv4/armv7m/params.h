@@ -1,0 +1,3 @@
+#define AEZ_VERSION 4
+#define AES_BITSLICED 1
+#define AES_ARMV7M 1

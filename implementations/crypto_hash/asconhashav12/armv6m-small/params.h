@@ -1,0 +1,6 @@
+/* Ascon-Hasha, of Ascon v1.2. */
+#define ASCON_SP800_232 0
+#define ASCON_IV UINT64_C(0x00400C0400000100)
+#define ASCON_ROUNDS_B 8
+#define ASCON_PERMUTATION "permutation_armv6m.h"
+#define ASCON_COMPACT 1
