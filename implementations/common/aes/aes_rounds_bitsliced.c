@@ -127,7 +127,7 @@ static void run_batch(aes_block blocks[AES_BATCH_BLOCKS], const round_plan *plan
 #endif
 }
 
-static void run(aes_block blocks[], size_t count, const round_plan *plan) {
+static void run_any(aes_block blocks[], size_t count, const round_plan *plan) {
     for (; count >= AES_BATCH_BLOCKS; count -= AES_BATCH_BLOCKS, blocks += AES_BATCH_BLOCKS)
         run_batch(blocks, plan);
     if (count == 0)
@@ -143,6 +143,16 @@ static void run(aes_block blocks[], size_t count, const round_plan *plan) {
         run_batch(padded, plan);
     for (size_t i = 0; i < count; i++)
         blocks[i] = padded[i];
+}
+
+LWC_ALWAYS_INLINE void run(aes_block blocks[], size_t count, const round_plan *plan) {
+#ifdef AES_ARMV7M
+    /* Beside four rounds in assembly, the frame and loops of run_any would cost a tenth. */
+    if (count == SLICE_BLOCKS)
+        run_one_slice(blocks, plan);
+    else
+#endif
+        run_any(blocks, count, plan);
 }
 
 void aes_full_rounds(aes_block blocks[], size_t count, const aes_round_key schedule[],

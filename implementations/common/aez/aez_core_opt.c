@@ -26,11 +26,9 @@ static aes_block accumulate(aes_block sum, const aes_block blocks[], size_t coun
     return sum;
 }
 
-static void take_offsets(aes_block offsets[], size_t count, aez_tweak *next) {
-    aez_tweak tweak = *next;
-    for (size_t k = 0; k < count; k++, aez_step(&tweak))
-        offsets[k] = aez_offset(&tweak);
-    *next = tweak;
+static void take_offsets(aes_block *restrict offsets, size_t count, aez_tweak *restrict next) {
+    for (size_t k = 0; k < count; k++, aez_step(next))
+        offsets[k] = aez_offset(next);
 }
 
 static void rewind_batch(pair_batch *batch, const aez_key *key) {
@@ -75,19 +73,27 @@ static void read_pairs(pair_batch *batch, const aez_text *text) {
 
 static void write_pairs(aez_text *text, const pair_batch *batch, const aes_block first[],
                         const aes_block second[]) {
+    if (lies_within(batch, text->out_length)) {
+        uint8_t *pair = text->out + batch->position;
+        for (size_t k = 0; k < batch->count; k++, pair += AEZ_PAIR_BYTES) {
+            aes_block_store(pair, first[k]);
+            aes_block_store(pair + AES_BLOCK_BYTES, second[k]);
+        }
+        return;
+    }
     for (size_t k = 0, at = batch->position; k < batch->count; k++, at += AEZ_PAIR_BYTES) {
         aez_write(text, at, AES_BLOCK_BYTES, first[k]);
         aez_write(text, at + AES_BLOCK_BYTES, AES_BLOCK_BYTES, second[k]);
     }
 }
 
-/* One Feistel round: to[k] += E(j, i, from[k]). */
+/* One Feistel round: to[k] += E(j, i, from[k]), for j = 0 or 1. */
 static void add_e(const aez_key *key, ptrdiff_t j, const aes_block offsets[], aes_block to[],
                   const aes_block from[], size_t count) {
     aes_block e[AES_BATCH_BLOCKS];
     for (size_t k = 0; k < count; k++)
-        e[k] = from[k];
-    aez_e_many(key, j, offsets, e, count);
+        e[k] = aes_block_xor(from[k], offsets[k]);
+    aes_full_rounds(e, count, aez_four_round_keys(key, j), 4);
     add_blocks(to, e, count);
 }
 
@@ -115,11 +121,11 @@ static aes_block first_pass(const aez_key *key, aez_text *text, size_t end) {
 
 /* Turns W X into Y Z by adding E(2, i, S) to both. */
 static void add_masks(const aez_key *key, pair_batch *batch, aez_tweak *next_2_i, aes_block S) {
-    aes_block masks[AES_BATCH_BLOCKS], offsets[AES_BATCH_BLOCKS];
-    take_offsets(offsets, batch->count, next_2_i);
+    aes_block masks[AES_BATCH_BLOCKS];
+    take_offsets(masks, batch->count, next_2_i);
     for (size_t k = 0; k < batch->count; k++)
-        masks[k] = S;
-    aez_e_many(key, 2, offsets, masks, batch->count);
+        masks[k] = aes_block_xor(masks[k], S);
+    aes_full_rounds(masks, batch->count, aez_four_round_keys(key, 2), 4);
     add_blocks(batch->left, masks, batch->count);
     add_blocks(batch->right, masks, batch->count);
 }

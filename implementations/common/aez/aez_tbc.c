@@ -60,10 +60,6 @@ aez_tweak aez_tweak_at(const aez_key *key, ptrdiff_t j, unsigned i) {
     return tweak;
 }
 
-static const aes_round_key *four_round_schedule(const aez_key *key, ptrdiff_t j) {
-    return j == 2 ? key->aes4_prime : key->aes4;
-}
-
 #else
 
 /* n X */
@@ -87,11 +83,6 @@ aez_tweak aez_tweak_at(const aez_key *key, ptrdiff_t j, unsigned i) {
     return tweak;
 }
 
-static const aes_round_key *four_round_schedule(const aez_key *key, ptrdiff_t j) {
-    (void)j;
-    return key->aes4;
-}
-
 #endif
 
 static void add_offsets(aes_block x[], const aes_block offsets[], size_t count) {
@@ -105,7 +96,7 @@ void aez_e_many(const aez_key *key, ptrdiff_t j, const aes_block offsets[], aes_
     if (j == -1)
         aes_full_rounds(x, count, key->aes10, 10);
     else
-        aes_full_rounds(x, count, four_round_schedule(key, j), 4);
+        aes_full_rounds(x, count, aez_four_round_keys(key, j), 4);
     if (AEZ_VERSION == 4 && j >= 3)
         add_offsets(x, offsets, count);
 }

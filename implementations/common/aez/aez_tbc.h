@@ -60,6 +60,15 @@ static inline aes_block aez_offset(const aez_tweak *tweak) {
     return aes_block_xor(aes_block_xor(tweak->fixed, tweak->doubling), tweak->times[n]);
 }
 
+static inline const aes_round_key *aez_four_round_keys(const aez_key *key, ptrdiff_t j) {
+#if AEZ_VERSION == 4
+    return j == 2 ? key->aes4_prime : key->aes4;
+#else
+    (void)j;
+    return key->aes4;
+#endif
+}
+
 /* E on each block in place, given the offsets of tweaks that have the same j (or all j >= 3). */
 void aez_e_many(const aez_key *key, ptrdiff_t j, const aes_block offsets[], aes_block x[],
                 size_t count);
