@@ -15,6 +15,7 @@ from x86_support import skip_unless_runnable
 
 FIXTURES = REPOSITORY / "harness" / "tests" / "fixtures"
 NAMES = ("ssse3", "avx2", "avx512", "aesni", "vaes256", "vaes512")
+GCM = ("aes128gcmv1/aesni", "aes128gcmv1/vaes256")
 FOLDERS = {
     f"{each.primitive}/{each.name}": each
     for each in discover([BUNDLED_IMPLEMENTATIONS], Cache(REPOSITORY)).implementations
@@ -28,15 +29,16 @@ def test_every_variant_has_every_width():
         *(f"{primitive}/{name}" for primitive in icepole for name in ("avx2", "avx512")),
         *(f"aezv{version}/{name}" for version in (4, 5) for name in NAMES[3:]),
         "spoc64sliscplight192v1/ssse3",
+        *GCM,
     }
 
 
-@pytest.mark.parametrize("name", FOLDERS)
+@pytest.mark.parametrize("name", [name for name in FOLDERS if name not in GCM])
 def test_parameters_are_the_primitives_and_the_code_is_the_widths(name):
     """So the folders that are run below stand for the others."""
     own = FOLDERS[name].folder
     portable = next(own.parent.glob("opt*"))
-    model = next(each.folder for each in FOLDERS.values() if each.name == own.name)
+    model = next(e.folder for key, e in FOLDERS.items() if e.name == own.name and key not in GCM)
 
     def numbers(folder):
         return set(re.findall(r"#define (\w+) (\d+)\n", (folder / "params.h").read_text()))
@@ -58,6 +60,8 @@ def test_parameters_are_the_primitives_and_the_code_is_the_widths(name):
         ("icepole128v1/avx512", False),
         ("aezv4/aesni", True),
         ("aezv4/vaes512", False),
+        ("aes128gcmv1/aesni", True),
+        ("aes128gcmv1/vaes256", False),
     ],
 )
 def test_passes(name, valgrind_can_run_it, tmp_path):
@@ -70,7 +74,7 @@ def test_passes(name, valgrind_can_run_it, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "name", ["spoc64sliscplight192v1/ssse3", "icepole256av2/avx512", "aezv5/vaes512"]
+    "name", ["spoc64sliscplight192v1/ssse3", "icepole256av2/avx512", "aezv5/vaes512", *GCM]
 )
 def test_an_export_builds_without_machine_flags_and_runs(name, tmp_path):
     folder = export_folder(FOLDERS[name], tmp_path)

@@ -1,4 +1,11 @@
 /* BLAKE2s's compression function, unrolled so that the message schedule costs nothing. */
+
+/* Given AVX-512's rotations, GCC 12 moves single words into vector registers, at four times the
+ * cost. */
+#if defined(__AVX512F__) && defined(__GNUC__) && !defined(__clang__)
+#pragma GCC target("no-avx512f")
+#endif
+
 #include "blake2s.h"
 #include "bytes.h"
 
