@@ -11,7 +11,7 @@ setup-vhdl:
 
 run:
 	@scripts/setup.sh --for-run
-	$(BIN)/lwcbench run --suite quick
+	$(BIN)/lwcbench run --suite quick --with-published
 
 nightly: setup
 	$(BIN)/lwcbench nightly --resume

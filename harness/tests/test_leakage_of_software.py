@@ -1,4 +1,4 @@
-"""`lwcbench leakage` on our masked Ascon, on damaged copies of it, and on code that is not masked."""
+"""`lwcbench leakage` on our masked Ascon, on damaged copies of it, and on unmasked code."""
 
 import re
 

@@ -72,7 +72,7 @@ def test_the_report_is_markdown_and_svg_with_no_dead_link(published):
 
 
 def test_the_headline_has_each_criterions_best_figure_and_its_rank(published):
-    row = "| toy | 160 (1) | 10.0 (1) | 900 (2) | 250.0 (1) | 1.25 (1) |"
+    row = "| toy | 10.0 (1) | 160 (1) | 900 (2) |"
     assert row in (published / "reports/published/README.md").read_text()
     readme = (published / "README.md").read_text()
     assert row in readme and "old" not in readme

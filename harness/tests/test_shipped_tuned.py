@@ -13,6 +13,7 @@ from planting import coverage, verdict_on
 from support import REPOSITORY, bundled
 
 FOUND = discover([BUNDLED_IMPLEMENTATIONS], Cache(REPOSITORY)).implementations
+RISC_V = "riscv64-unknown-elf-gcc -mabi=ilp32 --specs=picolibc.specs"
 
 # Each way in which a source is configured; the nightly has every folder in every build.
 SAMPLE = [
@@ -33,6 +34,11 @@ SAMPLE = [
     ("crypto_hash/blake2s/armv7m", "cortex-m4"),
     ("crypto_hash/blake2s/armv7m", "cortex-m3"),
     ("crypto_hash/sha256/armv7m", "cortex-m4"),
+]
+# These two multiply secrets, which is where constant time is most easily lost.
+FULLY_CHECKED = [
+    ("crypto_aead/aes128gcmv1/armv7m", "cortex-m4"),
+    ("crypto_aead/chacha20poly1305/armv7m", "cortex-m3"),
 ]
 
 
@@ -59,10 +65,12 @@ def test_a_folder_serves_every_variant_of_its_family(name, families):
 
 @pytest.mark.parametrize(("identifier", "platform"), SAMPLE)
 def test_passes(identifier, platform, workspace):
-    verdict = verdict_on(bundled(identifier), workspace, platform, "gcc-Os", depth=Depth.QUICK)
+    is_full = (identifier, platform) in FULLY_CHECKED
+    depth = Depth.STANDARD if is_full else Depth.QUICK
+    verdict = verdict_on(bundled(identifier), workspace, platform, "gcc-Os", depth=depth)
     assert verdict.status == "pass", verdict.reason
     assert "our-ref" in verdict.evidence
-    assert coverage(verdict)["constant-time"].ran
+    assert bool(coverage(verdict)["constant-time"].ran) == is_full
 
 
 @pytest.mark.parametrize(("identifier", "platform"), SAMPLE)
@@ -70,8 +78,8 @@ def test_its_c_builds_without_warnings(identifier, platform, tmp_path):
     folder = export_folder(next(each for each in FOUND if each.id == identifier), tmp_path)
     compiler = {
         "atmega328p": "avr-gcc -mmcu=atmega328p",
-        "rv32imc": "clang --target=riscv32 -ffreestanding",
-        "rv32imc-zbkb": "clang --target=riscv32 -march=rv32imc_zbkb -ffreestanding",
+        "rv32imc": f"{RISC_V} -march=rv32imc",
+        "rv32imc-zbkb": f"{RISC_V} -march=rv32imc_zbkb",
     }.get(platform, f"arm-none-eabi-gcc -mthumb -mcpu={platform}")
     (folder / "example.c").unlink()
     script = f"{compiler} -std=c99 -Wall -Wextra -fsyntax-only *.c"

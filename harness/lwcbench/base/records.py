@@ -70,6 +70,17 @@ class Record(_Open):
         return self.model_dump_json(by_alias=True, exclude_none=True) + "\n"
 
 
+class Origin(_Open):
+    """Where the code of a published run is from, if it is other people's."""
+
+    name: str  # ends the IDs of that code, after an @
+    repository: str
+    commit: str
+
+    def __str__(self) -> str:
+        return f"{self.repository} at commit {self.commit}"
+
+
 class Run(Record):
     kind: Literal["run"] = "run"
     id: str
@@ -84,6 +95,7 @@ class Run(Record):
     nightly: bool | None = None
     request: dict[str, JsonValue] | None = None  # what the command line itself selected
     workers: list[str] | None = None  # the machines of a cluster, as the run began
+    origin: Origin | None = None
 
 
 class Finding(_Open):

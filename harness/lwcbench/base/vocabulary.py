@@ -76,6 +76,10 @@ class Evidence(StrEnum):
     SUBMITTED = "submitted"
 
 
+# What a verdict names among its tools, beside the programs that its job called.
+PLATFORM_FILE, CYCLE_MODEL = "platform.toml", "cycle model"
+
+
 class Shares(NamedTuple):
     """Into how many each part of a masked call is split; 1 is in the clear."""
 

@@ -15,7 +15,7 @@ BUNDLED_PLATFORMS = _DATA / "platforms"
 BUNDLED_VECTORS = _DATA / "vectors"
 BUNDLED_DOCS = _DATA / "docs"
 BUNDLED_LICENCE = _DATA / "LICENSE"
-BUNDLED_PUBLISHED_RUN = _DATA / "results" / "published" / "run.jsonl.gz"
+BUNDLED_PUBLISHED = _DATA / "results" / "published"
 
 
 def user_cache_folder() -> Path:

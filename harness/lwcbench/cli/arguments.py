@@ -18,6 +18,7 @@ from lwcbench.cli.options import (
     PlatformsOption,
     ThresholdOption,
     WithBundledOption,
+    WithPublishedOption,
     WorkspaceOption,
 )
 
@@ -124,6 +125,7 @@ class Arguments:
     only: OnlyOption = None
     suite: SuiteOption = None
     with_bundled: WithBundledOption = False
+    with_published: WithPublishedOption = False
     named: AsOption = None
     kat_files: KatOption = None
     lengths: LengthsOption = None

@@ -51,6 +51,9 @@ AsOption = Annotated[
         "--as", metavar="ID", help="The ID of a single folder, as crypto_aead/ascon128v12/mine."
     ),
 ]
+WithPublishedOption = Annotated[
+    bool, typer.Option("--with-published", help="Rank the published results too, at no cost.")
+]
 WithBundledOption = Annotated[
     bool,
     typer.Option(

@@ -16,11 +16,12 @@ from lwcbench.cli.arguments import Arguments
 from lwcbench.cli.leaks import print_leakage
 from lwcbench.cli.options import open_workspace, threshold_of
 from lwcbench.cli.progress import Progress
-from lwcbench.cli.rankings import show_rankings
 from lwcbench.cli.since_last import show_changes_since_last
 from lwcbench.cli.verdicts import coverage_line, print_case, print_verdicts
 from lwcbench.inputs import archives
 from lwcbench.inputs.settings import load_settings, suggest
+from lwcbench.report import print_rankings
+from lwcbench.results.published import published_files
 from lwcbench.results.regressions.nights import Night
 from lwcbench.run import Plan, Selection, Stages, execute, make_plan
 from lwcbench.run.execution import run_jobs
@@ -39,6 +40,7 @@ _REPLAY_FILES = {"transcript.txt": "the buses, cycle by cycle", "waveform.vcd": 
 
 
 def run(given: Arguments, stages: Stages, *, report: bool) -> int:
+    published = published_files(open_workspace(given.workspace)) if given.with_published else []
     if not (done := _executed(given, stages)):
         return _INTERRUPTED
     plan, file, results = done
@@ -47,13 +49,13 @@ def run(given: Arguments, stages: Stages, *, report: bool) -> int:
     if given.junit:
         _write_junit(verdicts, given.junit)
     if report:
-        _report(plan, file)
+        _report(plan, file, published=published)
     elif has_figures:
         terminal.say("`lwcbench report` makes pages, plots and tables of it")
     if plan.options.measure and not given.as_json:
         show_changes_since_last(file, plan.workspace)
     if has_figures and not given.as_json:
-        show_rankings(file)
+        print_rankings([file], terminal.console(), terminal.warn, published)
     return _exit_status(results) or (_leakage_status(results) if stages.assesses_all else 0)
 
 
@@ -232,11 +234,13 @@ def _say_stored(verdicts: Sequence[Verdict], results: Sequence[JobResult], file:
     terminal.say(f"{statuses}; {worked} done anew; stored in {file}")
 
 
-def _report(plan: Plan, file: Path, nights: Sequence[Night] = ()) -> None:
+def _report(
+    plan: Plan, file: Path, nights: Sequence[Night] = (), published: Sequence[Path] = ()
+) -> None:
     from lwcbench.report import write_report
 
     settings = load_settings(plan.workspace).report
-    write_report([file], plan.workspace.latest_report, terminal.warn, nights, settings)
+    write_report([file], plan.workspace.latest_report, terminal.warn, nights, settings, published)
     terminal.say(f"report: {plan.workspace.latest_report / 'index.html'}")
     terminal.say(
         f"tables as CSV, JSON, Markdown and LaTeX: {plan.workspace.latest_report / 'tables'}"

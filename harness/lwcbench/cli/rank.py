@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from lwcbench.base.errors import UserError
-from lwcbench.base.workspace import BUNDLED_PUBLISHED_RUN, Workspace
-from lwcbench.cli.options import JsonOption, WorkspaceOption, open_workspace
+from lwcbench.base.workspace import BUNDLED_PUBLISHED
+from lwcbench.cli.options import JsonOption, WithPublishedOption, WorkspaceOption, open_workspace
 from lwcbench.cli.report_options import (
     AllRunsOption,
     BaselineOption,
@@ -45,7 +45,7 @@ RunsArgument = Annotated[
 ]
 PlatformOption = Annotated[
     str | None,
-    typer.Option("--platform", "-p", metavar="NAME", help="Needed if the runs hold several."),
+    typer.Option("--platform", "-p", metavar="NAME", help="Needed if your runs hold several."),
 ]
 LengthOption = Annotated[
     str | None,
@@ -87,6 +87,7 @@ FormatOption = Annotated[Format, typer.Option("--format", help="Of the table.")]
 def rank(
     runs: RunsArgument = None,
     take_all: AllRunsOption = False,
+    with_published: WithPublishedOption = False,
     platform: PlatformOption = None,
     length: LengthOption = None,
     by: ByOption = None,
@@ -111,7 +112,10 @@ def rank(
     from lwcbench.report.latex import as_latex
     from lwcbench.report.ranking_tables import Choice, rank_records
     from lwcbench.report.terminal import print_table
+    from lwcbench.results.published import published_files
     from lwcbench.results.rankings.analysis import View, analyse, shapes_of
+    from lwcbench.results.rankings.conventions import conventions
+    from lwcbench.results.store import find_run
 
     workspace = open_workspace(workspace_root)
     given = None if length is None else [length]
@@ -119,10 +123,20 @@ def rank(
     shapes = shapes_of(settings.lengths)
     if given and len(shapes) > 1:
         raise UserError(f"--length takes one length, not {length}")
-    files = chosen_runs(workspace, runs, take_all=take_all) or [_published(workspace)]
-    view = View(
-        settings.only, [platform] if platform else (), baselines or (), shapes, settings.names
-    )
+    files = chosen_runs(workspace, runs, take_all=take_all)
+    if with_published and not files:
+        files = [find_run(workspace)]
+    published = published_files(workspace) if with_published or not files else []
+    if not files:
+        terminal.say(
+            f"the published results, in {published[0].parent}; "
+            "`lwcbench rank latest` takes your last run"
+        )
+    if not (files or platform) and published[0].parent == BUNDLED_PUBLISHED:
+        platform = next(iter(conventions().headline))
+        terminal.say(f"on {platform}; -p names another platform")
+    platforms = [platform] if platform else []
+    view = View(settings.only, platforms, baselines or (), shapes, settings.names, published)
     analysis = analyse(files, view, terminal.warn)
     choice = Choice(settings.columns, settings.top)
     choice.check(analysis.categories, terminal.warn)
@@ -149,13 +163,3 @@ def rank(
                 terminal.say(line)
             else:
                 print(terminal.printable(line))
-
-
-def _published(workspace: Workspace) -> Path:
-    from lwcbench.cli.terminal import say
-
-    for file in (workspace.published_run, BUNDLED_PUBLISHED_RUN):
-        if file.is_file():
-            say(f"the published results, in {file}; `lwcbench rank latest` takes your last run")
-            return file
-    raise UserError("there are no published results here; name a RUN, such as `latest`")

@@ -9,7 +9,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from lwcbench.base.errors import UserError
-from lwcbench.cli.options import JsonOption, PlatformsOption, WorkspaceOption, open_workspace
+from lwcbench.cli.options import (
+    JsonOption,
+    PlatformsOption,
+    WithPublishedOption,
+    WorkspaceOption,
+    open_workspace,
+)
 from lwcbench.cli.report_options import (
     AllRunsOption,
     BaselineOption,
@@ -55,6 +61,7 @@ TableOption = Annotated[
 def report(
     runs: RunsArgument = None,
     take_all: AllRunsOption = False,
+    with_published: WithPublishedOption = False,
     platforms: PlatformsOption = None,
     ciphers: CiphersOption = None,
     baselines: BaselineOption = None,
@@ -72,16 +79,20 @@ def report(
     from lwcbench.report.files import replace_report
     from lwcbench.report.ranking_tables import Choice
     from lwcbench.report.terminal import print_summary, print_table
+    from lwcbench.results.published import published_files
     from lwcbench.results.rankings.analysis import View, analyse, shapes_of
     from lwcbench.results.regressions.history import history_of
     from lwcbench.results.regressions.nights import read_night
-    from lwcbench.results.store import find_run, read_head
+    from lwcbench.results.store import find_run, read_head, stored_runs
 
     workspace = open_workspace(workspace_root)
     settings = report_settings(workspace, ciphers, lengths, columns, top, names)
-    files = chosen_runs(workspace, runs, take_all=take_all) or [find_run(workspace)]
+    files = chosen_runs(workspace, runs, take_all=take_all)
+    if not files and (stored_runs(workspace) or not with_published):
+        files = [find_run(workspace)]
+    published = published_files(workspace) if with_published else []
     shapes = shapes_of(settings.lengths)
-    view = View(settings.only, platforms or (), baselines or (), shapes, settings.names)
+    view = View(settings.only, platforms or (), baselines or (), shapes, settings.names, published)
     analysis = analyse(files, view, warn)
     choice = Choice(settings.columns, settings.top)
     choice.check(analysis.categories, warn)

@@ -9,16 +9,17 @@ import typer
 
 from lwcbench.cli.arguments import Arguments
 
-_NOT_FOR_ALL = {"lengths", "replay", "junit", "profile", "resume", "threshold", "unchecked"}
+_NOT_FOR_ALL = {"replay", "junit", "profile", "resume", "threshold", "unchecked"}
 _OF_LEAKAGE = {"traces", "unmasked"}
-_NOT_FOR_ALL |= _OF_LEAKAGE
+_OF_RANKINGS = {"lengths", "with_published"}
+_NOT_FOR_ALL |= _OF_LEAKAGE | _OF_RANKINGS
 
 
 def register(app: typer.Typer) -> None:
-    _add(app, run, {"lengths"})
+    _add(app, run, _OF_RANKINGS)
     _add(app, check, {"lengths", "replay", "junit"})
-    _add(app, bench, {"lengths", "profile"})
-    _add(app, synth, {"lengths", "unchecked"})
+    _add(app, bench, {"profile", *_OF_RANKINGS})
+    _add(app, synth, {"unchecked", *_OF_RANKINGS})
     _add(app, leakage, _OF_LEAKAGE)
     _add(app, nightly, {"lengths", "resume", "threshold", *_OF_LEAKAGE})
 

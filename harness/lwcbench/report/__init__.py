@@ -19,6 +19,7 @@ def write_report(
     warn: Warn,
     nights: Sequence["Night"] = (),
     settings: "ReportSettings | None" = None,
+    published: Sequence[Path] = (),
 ) -> None:
     """The whole report, in place of what `folder` held. Its entry page is index.html.
 
@@ -31,14 +32,17 @@ def write_report(
     from lwcbench.results.rankings.analysis import View, analyse, shapes_of
 
     settings = settings or ReportSettings()
-    analysis = analyse(runs, View(lengths=shapes_of(settings.lengths), names=settings.names), warn)
+    view = View(lengths=shapes_of(settings.lengths), names=settings.names, published=published)
+    analysis = analyse(runs, view, warn)
     chapters = chapters_of(analysis, Choice(settings.columns, settings.top))
     replace_report(analysis, chapters, folder, nights)
 
 
-def print_rankings(runs: Sequence[Path], console: "Console", warn: Warn) -> None:
+def print_rankings(
+    runs: Sequence[Path], console: "Console", warn: Warn, published: Sequence[Path] = ()
+) -> None:
     """One compact table for each platform and operation that has figures."""
     from lwcbench.report.terminal import print_summary
     from lwcbench.results.rankings.analysis import View, analyse
 
-    print_summary(analyse(runs, View(), warn), console)
+    print_summary(analyse(runs, View(published=published), warn), console)

@@ -42,6 +42,8 @@ def whereabouts(entry: Entry) -> Whereabouts:
     run = entry.judged.run
     if entry.site.imported:
         return Whereabouts("Its code is not here; the figures came from", run.command)
+    if run.origin:
+        return Whereabouts("Its code is not here, but in", str(run.origin))
     paths = run.selection.get("paths")
     if isinstance(paths, list) and paths:
         folder = _repeated_path(entry)

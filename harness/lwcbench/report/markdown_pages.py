@@ -68,7 +68,9 @@ def headline_tables(chapters: list[Chapter]) -> list[Table]:
                 criteria = filter(None, map(category.criteria.get, keys))
                 by_operation[category.operation] += [Criterion(chapter, q) for q in criteria]
     return [
-        figures_table("", f"At a glance: {operation_title(operation)}", criteria, "family")
+        figures_table(
+            "", f"At a glance: {operation_title(operation)}", criteria, "family", by_first=True
+        )
         for operation, criteria in sorted(by_operation.items())
         if criteria
     ]
@@ -79,7 +81,11 @@ def _index(
 ) -> Iterator[str]:
     yield "# Published results\n"
     for run in analysis.runs:
-        facts = f"Run {run.id} of lwcbench {run.version}, on {run.machine}, by: {run.command}"
+        facts = f"Run {run.id} of lwcbench {run.version}, on {run.machine}, "
+        if run.origin:
+            facts += f"of the code in {run.origin}. Its IDs end in @{run.origin.name}."
+        else:
+            facts += f"by: {run.command}"
         yield f"{markdown_text(facts)}\n"
     implementations = len({entry.implementation for entry in analysis.entries})
     counts = ", ".join(f"{n:,} {status}" for status, n in sorted(status_counts(analysis).items()))
@@ -101,7 +107,7 @@ def _index(
     yield _pairs("Method", "Means", {m: text for m, text in METHODS.items() if m in used})
     yield _pairs("Tool", "Version", {n: v for run in analysis.runs for n, v in run.tools.items()})
     yield "For pages to sort and filter, and for CSV, JSON and LaTeX:\n"
-    yield "    lwcbench report results/published/run.jsonl.gz\n"
+    yield "    lwcbench report results/published/*.jsonl.gz\n"
 
 
 def _pairs(left: str, right: str, values: dict[str, str]) -> str:

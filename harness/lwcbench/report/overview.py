@@ -56,8 +56,13 @@ def overview_tables(chapters: Sequence[Chapter], level: Level) -> list[Table]:
     ]
 
 
-def figures_table(name: str, title: str, criteria: Sequence[Criterion], level: Level) -> Table:
-    """A column for each criterion, with the figure and its rank. The best on average is first."""
+def figures_table(
+    name: str, title: str, criteria: Sequence[Criterion], level: Level, *, by_first: bool = False
+) -> Table:
+    """A column for each criterion, with the figure and its rank.
+
+    The rows are in the order of the first column if `by_first`, and else of their average rank.
+    """
     rankings = [own.analysis.ranking(own.category, quantity, level) for own, quantity in criteria]
     places = [{identity(p.row.entry, level): p for p in each.places} for each in rankings]
     absences = [
@@ -71,6 +76,8 @@ def figures_table(name: str, title: str, criteria: Sequence[Criterion], level: L
             entries[key].append(place.row.entry)
             shares[key].append(place.rank / (len(column) + 1))
     keys = sorted(shares, key=lambda key: (fmean(shares[key]), key))
+    if by_first:
+        keys = [*places[0], *(key for key in keys if key not in places[0])]
     for key, absence in sorted(absences[0].items()) if absences else ():
         if key not in entries:
             entries[key] = [absence.entry]
@@ -95,7 +102,7 @@ def figures_table(name: str, title: str, criteria: Sequence[Criterion], level: L
     note = (
         f"Each figure is from the {level}'s best {'variant and ' * (level == 'family')}code for "
         "that column. The rank is in brackets; figures within each other's spread share it."
-    )
+    ) + " The rows are in the order of the first column of figures." * by_first
     return table_of(
         name,
         title,

@@ -3,10 +3,12 @@
 import gzip
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
 from lwcbench.base.errors import UserError
+from lwcbench.base.records import Origin
 from lwcbench.base.vocabulary import Depth
 from lwcbench.base.workspace import Workspace
 from lwcbench.report.chapters import Chapter, chapters_of
@@ -14,6 +16,7 @@ from lwcbench.report.formats import markdown_body
 from lwcbench.report.markdown_pages import headline_tables, write_markdown_pages
 from lwcbench.report.replacing import replacing
 from lwcbench.results import store
+from lwcbench.results.published import figures_only, file_for, files_in
 from lwcbench.results.rankings.analysis import View, analyse
 
 _HEADLINE = re.compile(rb"(?<=<!-- lwcbench headline -->).*?(?=<!-- end of headline -->)", re.S)
@@ -22,7 +25,7 @@ _LEFT_OUT = "log"
 _KINDS_WITH_PATHS = ("run", "verdict", "gap", "change", "leakage")
 
 
-def publish_run(workspace: Workspace, file: Path) -> list[Path]:
+def publish_run(workspace: Workspace, file: Path, origin: Origin | None = None) -> list[Path]:
     """Returns what was replaced. If the run cannot be published, nothing is."""
     records = list(store.read_run(file, _refuse))
     if not records or records[-1]["kind"] != "end":
@@ -32,14 +35,18 @@ def publish_run(workspace: Workspace, file: Path) -> list[Path]:
             f"{file} holds verdicts of depth quick, as on {quick[0].get('implementation')}; "
             "run again without --depth quick"
         )
-    packed = workspace.published_run
+    if origin:
+        records = list(figures_only(records, origin))
+    packed = file_for(workspace, origin)
+    others = [each for each in files_in(packed.parent) if each != packed]
     draft = packed.with_suffix(".draft.gz")
     packed.parent.mkdir(parents=True, exist_ok=True)
     try:
         draft.write_bytes(_pack(records, workspace.root))
-        analysis = analyse([draft], View(), _refuse)
+        analysis = analyse([], View(published=[draft, *others]), _refuse)
         chapters = chapters_of(analysis)
-        if not any(category.criteria for category in analysis.categories):
+        ranked = (each.measured for each in analysis.entries if each.ranked)
+        if not any(job and job.run.id == records[0].get("id") for job in ranked):
             _refuse(f"{file} holds no figures of verified code; `lwcbench run` measures")
         with replacing(workspace.published_report) as folder:
             write_markdown_pages(analysis, chapters, folder)
@@ -77,7 +84,9 @@ def _renew_headline(root: Path, chapters: list[Chapter]) -> list[Path]:
     readme = root / "README.md"
     if not readme.is_file() or not _HEADLINE.search(old := readme.read_bytes()):
         return []
-    table = "".join(map(markdown_body, headline_tables(chapters)[:1]))
+    # The report's own copy of the table states the methods, and what is not shown.
+    brief = (replace(each, conditions=[], absent=[]) for each in headline_tables(chapters)[:1])
+    table = "".join(map(markdown_body, brief))
     draft = readme.with_suffix(".draft")
     draft.write_bytes(_HEADLINE.sub(lambda _: f"\n\n{table}\n".encode(), old))
     draft.replace(readme.resolve())

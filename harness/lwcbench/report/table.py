@@ -18,6 +18,7 @@ MARKS = {
     "addresses not checked": ("^a", "its branches do not depend on secrets, but its addresses may"),
     "no overlap": ("o", "its output may not overlap an input, as CRYPTO_NOOVERLAP declares"),
     "leaks": ("L", "it is masked, but leaks at the first order in a simulation"),
+    "other conditions": ("p", "published with another compiler, platform or model than the rest"),
     "noisy": ("~", "timed while the machine was disturbed"),
     "estimate": ("est.", "not measured at this length, but worked out from those that were"),
     "timing not met": ("?", "the design missed its clock constraint"),

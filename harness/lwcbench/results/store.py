@@ -3,9 +3,10 @@
 import contextlib
 import gzip
 import os
+import re
 import secrets
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -17,6 +18,11 @@ from lwcbench.base.records import JOB_FIELDS, SCHEMA, JobKey, Record, Run
 from lwcbench.base.workspace import Workspace
 from lwcbench.inputs.settings import suggest
 from lwcbench.system.locks import locked
+
+_PLATFORM_OF_FIGURE = re.compile(
+    rb'{"schema":1,"kind":"measurement","implementation":"[^"]*","source_hash":"\w*",'
+    rb'"platform":"([\w.-]+)"'
+)
 
 
 def now() -> str:
@@ -142,12 +148,19 @@ def read_run(path: Path, warn: Warn) -> Iterator[dict[str, Any]]:
     return (record for _, record in read_numbered(path, warn))
 
 
-def read_numbered(path: Path, warn: Warn) -> Iterator[tuple[int, dict[str, Any]]]:
-    """As `read_run`, with each record's line number."""
-    number = 0
+def read_numbered(
+    path: Path, warn: Warn, figures_of: Collection[str] = ()
+) -> Iterator[tuple[int, dict[str, Any]]]:
+    """As `read_run`, with each record's line number.
+
+    If `figures_of` names platforms, most measurements of others are passed over unparsed.
+    """
+    number, wanted = 0, {name.encode() for name in figures_of}
     try:
         with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
             for number, line in enumerate(file, 1):
+                if wanted and (found := _PLATFORM_OF_FIGURE.match(line)) and found[1] not in wanted:
+                    continue
                 if record := _parse(line):
                     if record["schema"] > SCHEMA:
                         raise UserError(

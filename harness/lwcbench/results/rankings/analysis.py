@@ -13,6 +13,7 @@ from lwcbench.base.vocabulary import Length, Shape
 from lwcbench.inputs.settings import suggest
 from lwcbench.results.ciphers import plain
 from lwcbench.results.rankings.absences import Absence, Absences
+from lwcbench.results.rankings.beside import mark_other_conditions, with_published
 from lwcbench.results.rankings.categories import Category, make_categories
 from lwcbench.results.rankings.conventions import conventions
 from lwcbench.results.rankings.loading import read_runs
@@ -30,6 +31,7 @@ class View:
     baselines: Sequence[str] = ()  # each replaces the default of its own operation
     lengths: Sequence[Shape] = ()  # to rank at, whether they were measured or not
     names: Mapping[str, str] = field(default_factory=dict)  # by primitive, or PRIMITIVE/NAME
+    published: Sequence[Path] = ()  # files of results to rank beside the runs, or in their place
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,13 +83,16 @@ def analyse(files: Sequence[Path], view: View, warn: Warn) -> Analysis:
 
     def note(problem: str) -> None:
         warn(problem)
-        file = next(file for file in files if problem.startswith(f"{file},"))
+        file = next(file for file in (*files, *view.published) if problem.startswith(f"{file},"))
         problems.append(file.name + problem.removeprefix(str(file)))
 
     stored = read_runs(files, note)
+    if view.published and (stored.runs or not files):
+        stored = with_published(stored, view.published, view.platforms, note)
     if not stored.runs:
-        raise UserError(f"no lwcbench records in {', '.join(map(str, files))}")
+        raise UserError(f"no lwcbench records in {', '.join(map(str, files or view.published))}")
     entries = merge(stored)
+    mark_other_conditions(entries)
     _rename(entries, view.names)
     shown = _selected(entries, view, warn)
     asked = _baselines(entries, view.baselines)

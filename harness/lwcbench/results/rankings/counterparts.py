@@ -7,11 +7,14 @@ from typing import NamedTuple
 
 from lwcbench.base.workspace import BUNDLED_IMPLEMENTATIONS
 from lwcbench.inputs.settings import TomlTable
+from lwcbench.results.ciphers import Standing
 from lwcbench.results.rankings.analysis import Analysis
 from lwcbench.results.rankings.categories import Category
 from lwcbench.results.rankings.merging import Entry
 from lwcbench.results.rankings.quantities import Row
 from lwcbench.results.rankings.relative import relative_speeds
+
+_FINALISTS = 10  # of NIST's lightweight process
 
 # What follows from the cycles of one call, with its unit.
 _FROM_CYCLES = {
@@ -37,6 +40,7 @@ class Probe(TomlTable):
     credited_bytes: int = 0
     mhz: float = math.nan
     milliwatts: float = math.nan
+    within: float = 0
     over: "Probe | None" = None
 
     def amended(self, *others: "Probe") -> "Probe":
@@ -89,9 +93,13 @@ class Counterparts:
         ]
         categories.sort(key=lambda each: len(each.rows))  # of several methods, the commonest wins
         self.categories = {(c.site.platform, c.batch, c.operation): c for c in categories}
+        self.whole = [each for each in analysis.categories if each.is_usual]
 
     def find(self, probe: Probe, choices: Choices) -> Counterpart | None:
         """Figures found with the same `choices` are of the same code, which the first one picks."""
+        if probe.quantity == "place_among_finalists":
+            places = (_place(each, probe) for each in self.whole)
+            return next(filter(None, places), None)
         above = self._best(probe, choices)
         if above is None or probe.over is None:
             return above
@@ -215,3 +223,25 @@ def _relative_speed(category: Category, row: Row, probe: Probe) -> Counterpart |
     method = entry.speed.method
     sources = (Source(category, entry, method), Source(category, speeds.baseline.entry, method))
     return Counterpart(value, spread, noisy, "", sources, higher_is_better=True)
+
+
+def _place(category: Category, probe: Probe) -> Counterpart | None:
+    """By relative speed, of other people's code alone. Each near rival may move it by one."""
+    if category.site.platform != probe.platform:
+        return None
+    rows = [
+        replace(row, shown=bool(row.entry.judged.run.origin) and _is_finalist(row.entry))
+        for row in category.rows
+    ]
+    speeds = relative_speeds(replace(category, rows=rows))
+    places = speeds.places if speeds else []
+    own = next((each for each in places if each.row.entry.primitive == probe.code), None)
+    if own is None or own.row.entry.speed is None or len(places) < _FINALISTS:
+        return None
+    near = sum(abs(each.amount.value / own.amount.value - 1) <= probe.within for each in places)
+    source = Source(category, own.row.entry, own.row.entry.speed.method)
+    return Counterpart(own.rank, near - 1, noisy=False, unit="", sources=(source,))
+
+
+def _is_finalist(entry: Entry) -> bool:
+    return entry.cipher.standing == Standing.FINALIST

@@ -2,7 +2,7 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -61,6 +61,7 @@ class StoredJob:
     gaps: list[Omission] = field(default_factory=list)
     leakage: Leakage | None = None
     imported: bool = False
+    is_published: bool = False
     machines: set[str] = field(default_factory=set)  # those that timed it
 
 
@@ -82,8 +83,9 @@ def run_order(run: Run) -> tuple[str, str]:
     return run.started, run.id
 
 
-def read_runs(files: Sequence[Path], warn: Warn) -> Stored:
-    reader = _Reader(warn)
+def read_runs(files: Sequence[Path], warn: Warn, figures_of: Collection[str] = ()) -> Stored:
+    """If `figures_of` names platforms, the measurements of others may be left unread."""
+    reader = _Reader(warn, figures_of)
     for file in {file.resolve(): file for file in files}.values():
         reader.read(file)
     for (run, *_), job in reader.jobs.items():
@@ -94,8 +96,9 @@ def read_runs(files: Sequence[Path], warn: Warn) -> Stored:
 
 
 class _Reader:
-    def __init__(self, warn: Warn) -> None:
+    def __init__(self, warn: Warn, figures_of: Collection[str]) -> None:
         self.warn = warn
+        self.figures_of = figures_of
         self.runs: list[Run] = []
         self.owners: list[StoredJob] = []
         # Both by the number of the run first. A gap names no source, so it finds its job later.
@@ -107,7 +110,7 @@ class _Reader:
         adders = {"verdict": self._verdict, "measurement": self._measurement, "gap": self._gap}
         adders["leakage"] = self._leakage
         runs_before, line, kind = len(self.runs), 0, None
-        for line, record in read_numbered(file, self.warn):
+        for line, record in read_numbered(file, self.warn, self.figures_of):
             kind = str(record["kind"])
             try:
                 if kind == "run":

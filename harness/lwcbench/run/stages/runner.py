@@ -16,7 +16,8 @@ from lwcbench.base.errors import (
     UserError,
 )
 from lwcbench.base.records import Finding, Verdict, storable
-from lwcbench.base.vocabulary import InputLimits, Sources, Status
+from lwcbench.base.vocabulary import CYCLE_MODEL, PLATFORM_FILE, InputLimits, Sources, Status
+from lwcbench.base.workspace import NATIVE
 from lwcbench.checks.rules import Rule
 from lwcbench.inputs.platforms import Platform
 from lwcbench.run.stages.build import build
@@ -34,7 +35,7 @@ from lwcbench.run.stages.product import Product
 from lwcbench.run.stages.references import catalogue_limits
 from lwcbench.system import tools
 from lwcbench.system.cache import Cache, content_key, guarded
-from lwcbench.system.own_code import harness_digest
+from lwcbench.system.own_code import harness_digest, tree_digest
 
 _UNCHECKED = "it has ports of its own, so it was synthesized without any check"
 _GUARDED = (
@@ -186,12 +187,18 @@ def end_with(result: JobResult, error: JobError) -> None:
     result.assessment = None
 
 
+_CYCLE_MODELS = {"qemu": ("cycles", "hazard3"), "simavr": ("avr",), "mspdebug": ("msp430",)}
+
+
 def own_versions(platform: Platform) -> dict[str, str]:
     """What counts as a tool of a job, besides the programs that it calls."""
-    return {
+    versions = {
         "lwcbench": f"{__version__} ({harness_digest()[:8]})",
-        "platform.toml": content_key(platform.backend, platform.processor, platform.sections)[:8],
+        PLATFORM_FILE: content_key(platform.backend, platform.processor, platform.sections)[:8],
     }
+    if folders := _CYCLE_MODELS.get(platform.backend):
+        versions[CYCLE_MODEL] = tree_digest(*(NATIVE / each for each in folders))[:8]
+    return versions
 
 
 def _blame_machine(result: JobResult, reason: str) -> None:
