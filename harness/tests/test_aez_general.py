@@ -16,6 +16,7 @@ from x86_support import skip_without
 
 IMPLEMENTATIONS = Path(__file__).resolve().parents[2] / "implementations"
 FOLDERS = sorted(path.parent for path in IMPLEMENTATIONS.glob("crypto_aead/aez*/*/api.h"))
+FOLDERS = [folder for folder in FOLDERS if folder.name != "armv7m"]  # its mode is that of `opt`
 # One version of each x86 width is enough here, beside test_x86_code.py and the nightly run.
 TESTED_ELSEWHERE = [
     IMPLEMENTATIONS / "crypto_aead" / name

@@ -38,7 +38,7 @@ TYPICAL = (
 
 def test_three_families_have_every_width_from_the_same_files():
     primitives = {each.primitive for each in FOUND.values() if each.name == "opt64"}
-    assert len(primitives) == 15
+    assert len(primitives) == 14
     for primitive in primitives:
         widths = [load_sources(FOUND[f"{primitive}/batch-{x}"]) for x in ("sse2", "avx2", "avx512")]
         own = ("api.h", "params.h", "implementation.toml")

@@ -135,8 +135,8 @@ class UnusualFraming(Framing):
         yield data
 
     def _segment(self, kind, data, flags):
-        segment, unused = super()._segment(kind, data, flags), -len(data) % self.word_bytes
-        return segment[: len(segment) - unused] + b"\xff" * unused
+        header, words = super()._segment(kind, data, flags)
+        return [header, words._replace(content=data.ljust(len(words.content), b"\xff"))]
 
 
 @each_core("icepole", "aez")

@@ -47,7 +47,10 @@ def test_ours_passes_with_no_leak_found(core, tmp_path):
 
 
 def test_each_broken_gadget_is_found_and_so_is_randomness_that_is_not_awaited(tmp_path):
-    impatience = {"== CROSS && rdi_valid": "== CROSS", "  CROSS: if (rdi_valid)": "  CROSS:"}
+    impatience = {
+        "== CROSS && rdi_valid": "== CROSS",
+        "  CROSS: if (rdi_valid)": "  CROSS: if (rdi_valid || round_q[0])",
+    }
     changes = {TOP_LOGIC: GADGETS + TOP_LOGIC, **impatience}
     folder = changed_copy(tmp_path, OURS, changes)
     _, found = assess(folder, tmp_path, "--depth", "quick")

@@ -99,7 +99,8 @@ def test_a_run_of_all_the_named_code_leaves_no_gap(analysis):
         jobs[name, probe.platform] = [*figures, verdict(owner)]
     counterparts = Counterparts(analysis(*jobs.values()))
 
-    assert Ruling.UNMEASURED not in {judge(claim, counterparts).ruling for claim in CLAIMS}
+    of_ours = [claim for claim in CLAIMS if claim.ours.quantity != "place_among_finalists"]
+    assert Ruling.UNMEASURED not in {judge(claim, counterparts).ruling for claim in of_ours}
     for table in TABLES.values():
         for line in table.rows:
             figures = figures_beside(table, line, counterparts)
@@ -242,3 +243,33 @@ def test_a_report_has_the_page_only_with_something_to_compare(tmp_path, is_shipp
         assert '<span class="tag pass">holds</span>' in page
         files = re.findall(r'(?:href|src)="(?!data:)([^"#]+)', page)
         assert all((folder / file).is_file() for file in files)
+
+
+RIVALS = ("elephant160v2", "giftcofb128v1", "grain128aeadv2", "isapa128av20", "romulusn")
+RIVALS += ("photonbeetleaead128rate128v1", "schwaemm256128v2", "tinyjambu128v2", "xoodyakround3")
+
+
+@pytest.mark.parametrize(
+    ("ascons", "rivals", "ruling"),
+    [
+        (250, 9, Ruling.HOLDS),
+        (50, 9, Ruling.FAILS),
+        (290, 9, Ruling.CLOSE),
+        (250, 8, Ruling.UNMEASURED),
+    ],
+)
+def test_ascons_place_is_among_other_peoples_code_for_all_finalists(
+    tmp_path, ascons, rivals, ruling
+):
+    speeds = {"ascon128v12": ascons} | {name: 100 * n for n, name in enumerate(RIVALS[:rivals], 1)}
+    theirs = [software(f"{name}/x@them", n, platform="cortex-m4") for name, n in speeds.items()]
+    ours = [
+        software(f"{n}/ref", 1, platform="cortex-m4") for n in ("ascon128v12", "chacha20poly1305")
+    ]
+    origin = {"name": "them", "repository": "r", "commit": "0aee4ed"}
+    files = [
+        write_run(tmp_path / "a.jsonl", *ours),
+        write_run(tmp_path / "b.jsonl", *theirs, origin=origin),
+    ]
+    found = judged(analyse(files, View(), pytest.fail), "On a Cortex-M3, Ascon is third")
+    assert found.ruling == ruling

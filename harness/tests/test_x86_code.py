@@ -89,7 +89,8 @@ def test_an_export_builds_without_machine_flags_and_runs(name, tmp_path):
 
     # The compiler refuses any extension but these, so the manifest leaves none out.
     targets = re.findall(r'target\("([\w,]+)"\)', output_of(*compiler, "-E", *sources))
-    assert {feature for target in targets for feature in target.split(",")} == declared
+    features = {feature for target in targets for feature in target.split(",")}
+    assert {"pclmulqdq" if each == "pclmul" else each for each in features} == declared
     output_of(*compiler, *sources, FIXTURES / "exercise.c", "-I.")
     skip_unless_runnable(FOLDERS[name])
     output_of("./a.out")

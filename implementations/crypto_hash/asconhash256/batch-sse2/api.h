@@ -1,3 +1,3 @@
 #define CRYPTO_BYTES 32
-#define CRYPTO_BATCH 4
 #define CRYPTO_INCREMENTAL 48
+#define CRYPTO_BATCH 4
