@@ -234,6 +234,7 @@ def test_a_supercop_subroutine_is_supplied(name, tmp_path):
     assert target.run([Request(Function.HASH)], 10)[0].output.hex() == expected
 
 
+LOW_REGISTERS = ", ".join(f'"=l"(v[{n}])' for n in range(9))
 NOT_FOR_HERE = {
     "architectures": ("x86-64", {}, {"architectures": "arm\narmeabi\n"}, "lists arm, armeabi"),
     "NIST's marker": ("cortex-m4", {}, {"lwc_arch_avr": ""}, "lwc_arch_avr"),
@@ -243,6 +244,18 @@ NOT_FOR_HERE = {
         {},
         {"t.S": THUMB + "eor r8, r9, r1, ror 3\n"},
         "another",
+    ),
+    "AVR assembly that is compiled out": (
+        "cortex-m4",
+        {ENCRYPT_BEGINS: "extern void turn(void); turn();"},
+        {"turn.S": "#ifdef __AVR__\n#include <avr/io.h>\nturn: eor r18, r19\n#endif\n"},
+        "another processor",
+    ),
+    "registers shared out for the M0+": (
+        "cortex-m4",
+        {ENCRYPT_BEGINS: f'int v[9]; __asm__ volatile("eors %0, %1" : {LOW_REGISTERS});'},
+        {},
+        "another processor",
     ),
     "x86 intrinsics": ("cortex-m4", {HEADER: "#include <immintrin.h>"}, {}, "another processor"),
     "libcrypto": ("cortex-m4", {HEADER: "#include <openssl/aes.h>"}, {}, "openssl/aes.h"),

@@ -53,6 +53,11 @@ _MACHINE_CODE_TROUBLE = re.compile(
     r"|'asm' operand|invalid (?:instruction|operand|register)|#error|undefined reference"
     r"|inline assembly|invalid % escape|\.S:\d+:\d+: fatal error"
 )
+# Code with these shares its mnemonics with other processors, and so can have their signs too.
+_ONLY_FOR = {
+    "avr": re.compile(rb"[<\"]avr/io\.h"),
+    "armv6-m": re.compile(rb"\"[=+]&?l\"\s*\("),  # an operand in a low register
+}
 _MISSING_LIBRARY = re.compile(
     r"((?:openssl|cryptopp|crypto\+\+|libkeccak\.a\.headers|XKCP|NTL|sys|linux|sodium)/[\w./-]+"
     r"|(?:gmp|sodium|pthread|byteswap|endian|windows|conio|omp|features|alloca|syslog"
@@ -175,6 +180,9 @@ def _is_foreign(sources: Sources, processor: Processor) -> bool:
     specific = machine_specific_code(sources)
     if not specific or not _markers(sources).isdisjoint(processor.markers):
         return False
+    for instruction_set, sign in _ONLY_FOR.items():
+        if processor.instruction_set != instruction_set and all(map(sign.search, specific)):
+            return True
     specific += [text for name, text in sources.files.items() if name.endswith(_INCLUDED_SUFFIXES)]
     signs = [re.compile(sign.encode(), re.IGNORECASE) for sign in processor.assembly_signs]
     return not any(sign.search(content) for sign in signs for content in specific)
