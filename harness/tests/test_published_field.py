@@ -9,6 +9,7 @@ from in_process import lwcbench_here
 from lwcbench.base.errors import UserError
 from lwcbench.results.published import parse_origin
 from made_up_runs import job, software, verdict, write_run
+from support import lwcbench
 
 ORIGIN = "them=example.org/them/code@0aee4ed"
 SECRET = "/home/me/code/aead.c"
@@ -64,6 +65,9 @@ def test_ones_own_run_is_published_beside_them(workspace):
     own = write_run(workspace / "own.jsonl", built("toy/ref", 20), id="own")
     lwcbench_here("publish", own, workspace=workspace)
     assert list(ranks(workspace, "-p", "cortex-m4")) == ["toy/fast@them", "toy/ref", "toy/ref@them"]
+    lines = lwcbench("rank", "-p", "cortex-m4", workspace=workspace).stdout.splitlines()
+    assert lines[-4] == "example.org/them/code at commit 0aee4ed"
+    assert lines[-1] == "lwcbench export crypto_aead/toy/ref --out exported"
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from lwcbench.results.ciphers import Standing, plain
 from lwcbench.results.rankings.absences import lack
 from lwcbench.results.rankings.analysis import Analysis
 from lwcbench.results.rankings.categories import Category
+from lwcbench.results.rankings.merging import Entry
 from lwcbench.results.rankings.quantities import Quantity, Row, featured_lengths
 from lwcbench.results.rankings.ranking import Level, Ranking, best_first, firsts, fits
 from lwcbench.results.rankings.speed_quantities import key_of
@@ -82,7 +83,13 @@ def _categories(analysis: Analysis, question: Question) -> list[Category]:
         raise UserError(
             f"{article} {api.title} takes no AD, so --length {question.shape} does not apply"
         )
-    return [each for each in measured if each.operation == operations[name]]
+    chosen = [each for each in measured if each.operation == operations[name]]
+    # Published masked code is ranked only if nothing else was asked for.
+    return [each for each in chosen if not (each.masking and _is_published(each))] or chosen
+
+
+def _is_published(category: Category) -> bool:
+    return all(row.entry.judged.is_published for row in category.rows if row.shown)
 
 
 def _cost(category: Category, shape: Shape | None) -> Quantity | None:
@@ -138,3 +145,13 @@ def _advice(ranking: Ranking, unranked: list[Row]) -> Iterator[str]:
         yield f"It is {cipher.standing}. {cipher.because} `--only standard` leaves it out."
     label, text = whereabouts(entry)
     yield from (f"{label}:", text)
+    if entry.judged.run.origin and (ours := _best_without_origin(ranking)):
+        label, text = whereabouts(ours)
+        yield f"The best code at hand: {ours.cipher.name}, in {ours.name} built as {ours.build}."
+        yield from (f"{label}:", text)
+
+
+def _best_without_origin(ranking: Ranking) -> Entry | None:
+    rows = [row for row in ranking.category.rows if row.shown and row.entry.ranked]
+    fitting = (row for row in rows if fits(row, ranking.limits) and not row.entry.judged.run.origin)
+    return next((row.entry for row in best_first(fitting, ranking.quantity)), None)

@@ -240,7 +240,7 @@ def _place(category: Category, probe: Probe) -> Counterpart | None:
         return None
     near = sum(abs(each.amount.value / own.amount.value - 1) <= probe.within for each in places)
     source = Source(category, own.row.entry, own.row.entry.speed.method)
-    return Counterpart(own.rank, near - 1, noisy=False, unit="", sources=(source,))
+    return Counterpart(own.rank, near - 1, noisy=False, unit=f"of {len(places)}", sources=(source,))
 
 
 def _is_finalist(entry: Entry) -> bool:
