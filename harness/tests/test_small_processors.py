@@ -216,6 +216,15 @@ def test_code_without_constants_has_no_more_ram_than_the_part(tmp_path, platform
     assert 0 <= symbols["lwc_heap_start"] - symbols["lwc_ram_start"] <= 2
 
 
+def test_an_assemblers_noinit_section_is_ram(tmp_path):
+    files = c_hash("kept[29] = 7; *out = kept[29]", "extern volatile uint8_t kept[30];")
+    files["kept.S"] = ".section .noinit\n.global kept\nkept: .fill 30, 1, 0\n"
+    target = hash_target(tmp_path, "atmega328p", files)
+    assert reply_at(target, 1).output[0] == 7
+    figures = measure_footprint(target, (16,), InputLimits()).figures
+    assert [each.value for each in figures if each.metric == "static_ram_bytes"] == [30]
+
+
 @on_both
 @pytest.mark.parametrize(
     ("files", "reason"),

@@ -93,6 +93,9 @@ def _linked_sizes(target: ProcessorTarget, more_roots: Sequence[str]) -> _Sizes:
             ) from error
         with (folder / "image").open("rb") as file:
             for section in ELFFile(file).iter_sections():
+                if section.name == ".own.zeroed":  # whatever flags an assembler gave `.noinit`
+                    static_ram += section["sh_size"]
+                    continue
                 if not section["sh_flags"] & _ALLOCATED or section.name.startswith(_NOT_COUNTED):
                     continue
                 stored = 0 if section["sh_type"] == "SHT_NOBITS" else section["sh_size"]

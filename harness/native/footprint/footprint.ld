@@ -30,7 +30,7 @@ SECTIONS {
     .own.data : { */library.a:*(.data .data.* .sdata*) }
     .library.data : { *.a:*(.data .data.* .sdata*) }
     .ignored.copies : { *(.dynbss) }
-    .own.zeroed : { */library.a:*(.bss .bss.* .sbss* COMMON) }
+    .own.zeroed : { */library.a:*(.bss .bss.* .sbss* .noinit* COMMON) }
     .library.zeroed : { *.a:*(.bss .bss.* .sbss* COMMON) }
 
     /DISCARD/ : { *(.fini_array*) }

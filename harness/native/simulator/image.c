@@ -52,6 +52,9 @@ static bool load_sections(struct image *image, FILE *file, const struct machine 
             return false;
         char name[12] = "";
         read_at(file, (long)names.sh_offset + section.sh_name, name, sizeof name - 1);
+        /* An assembler gives `.section .noinit` no flags, and it may be all that .zeroed holds. */
+        if (strcmp(name, ".zeroed") == 0)
+            section.sh_flags |= SHF_ALLOC | SHF_WRITE;
         if (section.sh_flags & SHF_ALLOC && !load_section(image, file, &section, name, machine))
             return false;
     }
