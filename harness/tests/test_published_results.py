@@ -7,9 +7,11 @@ import pytest
 
 from lwcbench.base.workspace import Workspace
 from lwcbench.results import store
-from support import REPOSITORY
+from lwcbench.results.published import files_in
+from support import REPOSITORY, lwcbench
 
 OURS = Workspace(REPOSITORY)
+FILES = files_in(OURS.published_run.parent)
 
 
 @pytest.fixture(scope="module")
@@ -27,10 +29,12 @@ def test_it_is_one_whole_run_of_the_published_suite(run):
 
 def test_it_is_small_enough_to_commit():
     assert OURS.published_run.stat().st_size < 5_000_000
+    assert sum(file.stat().st_size for file in FILES) < 10_000_000
 
 
-def test_it_names_no_folder_of_the_machine_that_made_it():
-    text = gzip.decompress(OURS.published_run.read_bytes()).decode()
+@pytest.mark.parametrize("file", FILES, ids=lambda file: file.name)
+def test_it_names_no_folder_of_the_machine_that_made_it(file):
+    text = gzip.decompress(file.read_bytes()).decode()
     assert re.findall(r"(?<![\w.])/(?:home|root|tmp)/[^\s\"]*", text) == []
 
 
@@ -48,3 +52,18 @@ def test_no_conclusion_of_a_paper_lacks_its_figures():
     conclusions = re.findall(r"### Conclusions\n(.*?)\n#", page, re.S)
     assert len(conclusions) == 5
     assert "not in this run" not in "".join(conclusions)
+
+
+def test_all_ten_finalists_are_ranked_in_an_empty_folder(tmp_path):
+    ranks = lwcbench("rank", "--only", "finalist", "--json", workspace=tmp_path).records("rank")
+    assert len({each["family"] for each in ranks}) == 10
+    assert {each["platform"] for each in ranks} == {"cortex-m4"}
+
+
+def test_every_origin_is_in_the_manual():
+    page = (REPOSITORY / "docs/field.md").read_text(encoding="utf-8")
+    origins = [store.read_head(file).origin for file in FILES if file != OURS.published_run]
+    listed = re.findall(r"^\| `([\w-]+)` \| (\S+) \| (\w+) \|", page, re.M)
+    assert {(o.name, o.repository.removeprefix("github.com/"), o.commit) for o in origins} == set(
+        listed
+    )

@@ -216,6 +216,13 @@ def test_code_without_constants_has_no_more_ram_than_the_part(tmp_path, platform
     assert 0 <= symbols["lwc_heap_start"] - symbols["lwc_ram_start"] <= 2
 
 
+def test_code_that_needs_a_cxx_runtime_is_skipped_on_the_avr(tmp_path):
+    source = c_hash("delete kept", 'char *volatile kept; extern "C"')["hash.c"]
+    folder = hash_folder(tmp_path, {"hash.cpp": source})
+    verdict = verdict_on(folder, tmp_path, "atmega328p", BUILDS["atmega328p"])
+    assert (verdict.status, verdict.reason[:24]) == ("skipped", "it needs operator delete")
+
+
 def test_an_assemblers_noinit_section_is_ram(tmp_path):
     files = c_hash("kept[29] = 7; *out = kept[29]", "extern volatile uint8_t kept[30];")
     files["kept.S"] = ".section .noinit\n.global kept\nkept: .fill 30, 1, 0\n"

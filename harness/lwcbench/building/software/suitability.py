@@ -65,7 +65,7 @@ _MISSING_LIBRARY = re.compile(
     r"\W+(?:No such|file not)"
     r"|cannot find -l(\S+)"
     r"|undefined reference to `(crypto_(?:core|hashblocks|xof)_\w+|pthread_\w+|sysconf"
-    r"|clock_gettime|usleep|sleep|mmap)'"
+    r"|clock_gettime|usleep|sleep|mmap|__cxa_pure_virtual|operator (?:new|delete)[^']*)'"
 )
 _TOO_BIG = re.compile(r"the [\w ]+ does not fit in \w+")
 _ERROR_LINE = re.compile(
