@@ -457,7 +457,7 @@ def test_load_gives_frames(tmp_path):
 def test_importing_the_package_imports_nothing_heavy():
     """Nor does the ranking that ends a `bench`, which is part of the edit loop."""
     script = (
-        "import sys, lwcbench.report.terminal;"
+        "import sys, lwcbench.cli.terminal, lwcbench.report.terminal;"
         "sys.exit(bool({'pandas', 'numpy', 'matplotlib', 'jinja2'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

@@ -153,3 +153,36 @@ def test_only_the_tops_generic_asks_for_a_low_reset(top, inner):
     entity = "entity %s is generic (G_ASYNC_RSTN : boolean := %s); end;"
     files = {"a.vhd": (entity % ("fifo", inner) + entity % ("AEAD", top)).encode()}
     assert hdl.asks_for_low_reset(files, "AEAD") == (top == "true")
+
+
+MODULE = "module %s(input [7:0] pdi_data, sdi_data, output do_data); endmodule\n"
+ENTITY = "ENTITY mine IS port (pdi_data, sdi_data : IN bit; do_data : out bit); END;"
+
+
+@pytest.mark.parametrize(
+    ("files", "top"),
+    [
+        ({"a.vhd": "-- entity LWC is end;\nentity Aead is end;"}, "Aead"),
+        ({"a.vhd": "entity LWC_wrapper is end; entity LWC_2Pass is end;"}, "LWC_2Pass"),
+        (
+            {"a.v": MODULE % "mine" + "module tb; reg pdi_data, sdi_data, do_data; endmodule"},
+            "mine",
+        ),
+        ({"a.vhd": ENTITY, "b.v": "/* module lwc; */"}, "mine"),
+        ({"a.vhd": ENTITY, "b.v": "module aead(input a); endmodule"}, "mine"),
+    ],
+)
+def test_the_top_module_is_read_from_the_sources(files, top):
+    assert hdl.find_top({name: text.encode() for name, text in files.items()}, None) == top
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (MODULE % "a" + MODULE % "b", "a and b could each"),
+        ("module a; endmodule", "ports of its own"),
+    ],
+)
+def test_a_top_module_that_cannot_be_told(text, words):
+    with pytest.raises(JobError, match=words):
+        hdl.find_top({"a.v": text.encode()}, None)

@@ -1,7 +1,7 @@
 """The published results: one file of a workspace's own run, and one for each origin of other code.
 
-Of other people's code, only figures are published. So records are made anew from the fields that
-are listed here, and a field that is added later stays out until it is listed.
+Of other people's code, only figures are published. So measurements are kept whole, and other
+records only in the fields that are listed here: one that is added later stays out.
 """
 
 import re

@@ -32,9 +32,8 @@ from lwcbench.system import tools
 from lwcbench.system.cache import Cache
 
 DEFAULT_TIMEOUT = 10.0
-DEFAULT_TRACES = (
-    20_000  # a leak of one bit in a word is plain at this many, and may not be at 2,000
-)
+# A leak of one bit in a word is plain at this many, and may not be at 2,000.
+DEFAULT_TRACES = 20_000
 
 
 @dataclass(frozen=True)
