@@ -70,6 +70,26 @@ def test_ones_own_run_is_published_beside_them(workspace):
     assert lines[-1] == "lwcbench export crypto_aead/toy/ref --out exported"
 
 
+def test_ones_own_best_code_is_compared_with_theirs(workspace):
+    page = workspace / "reports/published/comparisons.md"
+    assert not page.exists()
+    jobs = built("toy/ref", 50), built("toy/opt", 20), built("other/ref", 5)
+    lwcbench_here(
+        "publish", write_run(workspace / "own.jsonl", *jobs, id="own"), workspace=workspace
+    )
+    rows = [
+        line.strip("| ").split(" | ") for line in page.read_text().splitlines() if "| toy" in line
+    ]
+    assert rows[0][2:] == ["opt, gcc-O2", "20.1", r"fast\@them, gcc-O2 !!", "10.1", "0.50"]
+    assert "other" not in page.read_text().partition("\n")[2]
+    assert "(comparisons.md)" in (workspace / "reports/published/README.md").read_text()
+
+
+def test_with_no_run_of_ones_own_the_published_results_stand_alone(workspace):
+    found = ranks(workspace, "--with-published", "-p", "cortex-m4")
+    assert list(found) == ["toy/fast@them", "toy/ref@them"]
+
+
 @pytest.mark.parametrize(
     ("tools", "marks"),
     [

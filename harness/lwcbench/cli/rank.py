@@ -115,7 +115,7 @@ def rank(
     from lwcbench.results.published import published_files
     from lwcbench.results.rankings.analysis import View, analyse, shapes_of
     from lwcbench.results.rankings.conventions import conventions
-    from lwcbench.results.store import find_run
+    from lwcbench.results.store import find_run, stored_runs
 
     workspace = open_workspace(workspace_root)
     given = None if length is None else [length]
@@ -124,7 +124,7 @@ def rank(
     if given and len(shapes) > 1:
         raise UserError(f"--length takes one length, not {length}")
     files = chosen_runs(workspace, runs, take_all=take_all)
-    if with_published and not files:
+    if with_published and not files and stored_runs(workspace):
         files = [find_run(workspace)]
     published = published_files(workspace) if with_published or not files else []
     if not files:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from lwcbench.report.category_tables import builds_table
 from lwcbench.report.chapters import Chapter
+from lwcbench.report.comparisons import comparison_tables
 from lwcbench.report.findings import ciphers_table, conformance_table, findings_table, status_counts
 from lwcbench.report.formats import as_markdown, markdown_body, markdown_text
 from lwcbench.report.leakage import leakage_tables
@@ -23,6 +24,7 @@ from lwcbench.results.rankings.conventions import conventions
 _INDEX = "README.md"  # what a code host shows for a folder
 _CONFORMANCE = "conformance.md"
 _PAPERS = "papers.md"
+_COMPARISONS = "comparisons.md"
 _BACK = f"[All platforms]({_INDEX})\n"
 
 
@@ -44,7 +46,7 @@ def write_markdown_pages(analysis: Analysis, chapters: list[Chapter], folder: Pa
     pages: dict[str, str] = {}
     for platform, own in by_platform.items():
         page = f"{slug(platform)}.md"
-        while page in (*pages.values(), _INDEX.lower(), _CONFORMANCE, _PAPERS):
+        while page in (*pages.values(), _INDEX.lower(), _CONFORMANCE, _PAPERS, _COMPARISONS):
             page = f"on-{page}"
         pages[platform] = page
         write(page, _platform_page(platform, own))
@@ -53,9 +55,14 @@ def write_markdown_pages(analysis: Analysis, chapters: list[Chapter], folder: Pa
         _CONFORMANCE,
         ["# Verdicts\n", _BACK, *verdicts, *map(as_markdown, leakage_tables(analysis))],
     )
+    further = {}
     if papers:
         write(_PAPERS, papers.markdown(_BACK))
-    write(_INDEX, _index(analysis, chapters, pages, has_papers=bool(papers)))
+        further[_PAPERS] = "These figures beside those of the ciphers' papers"
+    if comparisons := comparison_tables(chapters):
+        further[_COMPARISONS] = title = "Our code beside other people's"
+        write(_COMPARISONS, [f"# {title}\n", _BACK, *map(as_markdown, comparisons)])
+    write(_INDEX, _index(analysis, chapters, pages, further))
 
 
 def headline_tables(chapters: list[Chapter]) -> list[Table]:
@@ -77,8 +84,9 @@ def headline_tables(chapters: list[Chapter]) -> list[Table]:
 
 
 def _index(
-    analysis: Analysis, chapters: list[Chapter], pages: dict[str, str], *, has_papers: bool
+    analysis: Analysis, chapters: list[Chapter], pages: dict[str, str], further: dict[str, str]
 ) -> Iterator[str]:
+    """`pages` has each platform's file, and `further` the title of each other file."""
     yield "# Published results\n"
     for run in analysis.runs:
         facts = f"Run {run.id} of lwcbench {run.version}, on {run.machine}, "
@@ -92,8 +100,7 @@ def _index(
     yield f"Implementations: {implementations:,}. [Verdicts]({_CONFORMANCE}): {counts}.\n"
     links = ", ".join(f"[{markdown_text(platform)}]({page})" for platform, page in pages.items())
     yield f"Rankings, plots and every build's figures: {links}.\n"
-    if has_papers:
-        yield f"[These figures beside those of the ciphers' papers]({_PAPERS}).\n"
+    yield from (f"[{title}]({page}).\n" for page, title in further.items())
 
     yield "## Rankings\n"
     yield from map(as_markdown, headline_tables(chapters))
