@@ -1,68 +1,21 @@
-import gzip
-import json
-import math
-import subprocess
-import sys
+"""Criteria, ties and marks of rankings."""
 
-import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-import lwcbench
+from analysing import listed, ranked, timed
 from lwcbench.base.errors import UserError
 from lwcbench.report.findings import conformance_table
-from lwcbench.results.rankings.analysis import View, analyse
-from lwcbench.results.rankings.loading import read_runs
 from lwcbench.results.rankings.ranking import pareto_front, shared_ranks
 from lwcbench.results.rankings.relative import relative_speeds
 from lwcbench.results.rankings.speed import Amount
 from lwcbench.results.rankings.speed_quantities import lengths_to_feature
-from made_up_runs import calls, core, gap, job, measurement, software, verdict, write_run
-
-
-@pytest.fixture
-def analysed(tmp_path):
-    def analysis(*jobs, **selection):
-        file = write_run(tmp_path / "run.jsonl", *jobs)
-        return analyse([file], View(**selection), pytest.fail)
-
-    return analysis
-
-
-def ranked(analysis, key, level="primitive", category=0):
-    """A frame of the ranking's entries and amounts."""
-    category = analysis.categories[category]
-    ranking = analysis.ranking(category, category.criteria[key], level)
-    best, baseline = ranking.places[0].amount, ranking.baseline and ranking.baseline.amounts[key]
-    return pd.DataFrame(
-        {name: getattr(row.entry, name) for name in ("primitive", "name", "build", "marks")}
-        | {name: each.value for name, each in row.amounts.items()}
-        | {"rank": rank, "spread": own.spread, "noisy": own.noisy}
-        | {
-            "to_best": own.value / best.value,
-            "to_baseline": baseline and own.value / baseline.value,
-        }
-        for rank, row, own in ranking.places
-    )
-
-
-def listed(rows, *columns):
-    return [tuple(row) for row in rows[list(columns)].to_numpy()]
+from made_up_runs import calls, core, gap, job, measurement, software, verdict
 
 
 def relative(analysis, primitive):
     places = relative_speeds(analysis.categories[0]).places
     (row,) = [place.row for place in places if place.row.entry.primitive == primitive]
     return {key: amount.value for key, amount in row.amounts.items()}
-
-
-def figures_read(file, problems):
-    return sum(len(job.figures) for job in read_runs([file], problems.append).jobs)
-
-
-def timed(machine, **fields):
-    return {"platform": "host", "timing": {"method": "calibrated", "machine": machine, **fields}}
 
 
 def test_a_primitive_stands_by_its_best_code_for_each_criterion(analysed):
@@ -297,97 +250,6 @@ def test_a_selection_of_nothing_is_refused(analysed, selection, message):
         analysed(software("ascon128/x", 1), **selection)
 
 
-def merged(tmp_path, *runs):
-    """`runs` are (machine, job...), oldest first; they are given newest first."""
-    files = [
-        write_run(tmp_path / f"{day}.jsonl", *jobs, machine=machine, day=day)
-        for day, (machine, *jobs) in enumerate(runs, 1)
-    ]
-    return analyse(files[::-1], View(), pytest.fail)
-
-
-def test_machines_share_modelled_figures_but_not_timings(tmp_path):
-    analysis = merged(
-        tmp_path,
-        ("alpha", software("a/x", 1, **timed("alpha")), software("a/x", 10)),
-        (
-            "beta",
-            software("b/x", 2, **timed("beta")),
-            software("b/x", 20),
-            [verdict(job("a/x", "host"), "fail"), verdict(job("a/x"), "skipped")],
-        ),
-    )
-    assert {
-        category.place: list(ranked(analysis, "long", category=n)["primitive"])
-        for n, category in enumerate(analysis.categories)
-    } == {"host on alpha": ["a"], "host on beta": ["b"], "mcu": ["a", "b"]}
-
-
-@pytest.mark.parametrize(
-    ("machine", "later", "costs"),
-    [
-        ("alpha", software("a/x", 7), [7]),
-        ("alpha", [verdict(job("a/x"))], [10]),
-        ("alpha", software("a/x", 7)[:-1], [10]),  # cut off before its verdict
-        ("alpha", [verdict(job("a/x"), "fail")], []),
-        ("beta", [verdict(job("a/x"), "fail")], []),
-        ("alpha", [verdict(job("a/x", source_hash="edited"))], []),
-    ],
-)
-def test_a_later_run_replaces_or_voids_figures(tmp_path, machine, later, costs):
-    (category,) = merged(tmp_path, ("alpha", software("a/x", 10)), (machine, later)).categories
-    assert [row.amounts["long"].value for row in category.contestants if row.amounts] == costs
-
-
-def test_a_pass_elsewhere_does_not_hide_a_failure(tmp_path):
-    analysis = merged(
-        tmp_path, ("alpha", [verdict(job("a/x"), "fail")]), ("beta", software("a/x", 1))
-    )
-    assert [entry.status for entry in analysis.entries] == ["fail"]
-
-
-def depth(name, status="pass", **fields):
-    return {"judged": {"depth": name, "status": status, "flags": "gcc -O2", **fields}}
-
-
-@pytest.mark.parametrize(
-    ("earlier", "later", "status", "marks"),
-    [
-        (depth("standard", "unsafe"), depth("quick"), "unsafe", ("unsafe",)),
-        (depth("thorough", "fail"), depth("standard"), "fail", ()),
-        (depth(None, "fail"), depth("quick"), "fail", ()),
-        (depth("standard"), depth("quick", "fail"), "fail", ("quick",)),
-        (depth("standard"), depth("quick"), "pass", ()),
-        (depth("standard"), depth("quick", flags="gcc -O2 -DX"), "pass", ("quick",)),
-        (depth("standard"), depth("quick") | {"source_hash": "edited"}, "pass", ("quick",)),
-        (depth("quick", "fail"), depth("standard"), "pass", ()),
-        (depth("quick"), depth("quick"), "pass", ("quick",)),
-    ],
-)
-def test_a_quick_verdict_is_marked_and_hides_no_deeper_one(tmp_path, earlier, later, status, marks):
-    runs = [("alpha", software("a/x", 10, **fields)) for fields in (earlier, later)]
-    (entry,) = merged(tmp_path, *runs).entries
-    assert (entry.status, entry.marks) == (status, marks)
-
-
-@pytest.mark.parametrize(("kind", "is_core"), [("software", False), ("core", True), (None, True)])
-def test_a_core_is_known_by_its_type_and_guessed_only_without(analysed, kind, is_core):
-    owner = job("a/x")
-    (category,) = analysed(
-        calls(owner, 2, 40, "simulation"), [verdict(owner, type=kind)]
-    ).categories
-    assert category.is_hardware == is_core
-
-
-def test_a_note_is_not_read_where_there_is_coverage(analysed):
-    notes = ["constant time not checked: x", "not measured at 16+0 bytes (message+AD): no room"]
-    new, old = analysed(
-        [verdict(job("a/new"), notes=notes, coverage=[])], [verdict(job("a/old"), notes=notes)]
-    ).entries
-    assert (new.marks, new.gaps) == ((), [])
-    assert [(each.message_bytes, each.reason) for each in old.gaps] == [(16, "no room")]
-
-
 def test_a_size_with_a_gap_in_it_is_not_ranked_as_a_small_one(analysed):
     partial = [each for each in software("a/x", 1) if each.get("metric") != "static_ram_bytes"]
     analysis = analysed(
@@ -395,79 +257,3 @@ def test_a_size_with_a_gap_in_it_is_not_ranked_as_a_small_one(analysed):
     )
     assert list(ranked(analysis, "ram")["primitive"]) == ["b"]
     assert list(ranked(analysis, "code")["primitive"]) == ["a", "b"]
-
-
-def test_damage_costs_only_its_own_line(tmp_path):
-    owner = job("a/x")
-    bad = [measurement(owner, "code_bytes", value) for value in ("many", -1, math.nan, 10**400)]
-    file = write_run(
-        tmp_path / "run.jsonl", [*bad, {"schema": 1, "kind": "new"}], software("a/x", 1)
-    )
-    file.write_bytes(file.read_bytes()[:-20])
-    problems = []
-    assert figures_read(file, problems) == len(software("a/x", 1)) - 1
-    last = len(file.read_bytes().splitlines())
-    lines = [int(problem.split("line ")[1].split(":")[0]) for problem in problems]
-    assert lines == [2, 3, 4, 5, last, last - 1]
-
-
-def test_a_cut_off_archive_gives_what_is_whole(tmp_path):
-    text = write_run(tmp_path / "run.jsonl", software("a/x", 1)).read_bytes()
-    file = tmp_path / "run.jsonl.gz"
-    file.write_bytes(gzip.compress(text, compresslevel=0)[: len(text) // 2])
-    problems = []
-    assert figures_read(file, problems) >= text.count(b"\n") // 2 - 3
-    assert "cut off" in problems[0]
-
-
-def test_a_newer_schema_asks_for_an_upgrade(analysed):
-    with pytest.raises(UserError, match=r"line 2.*upgrade"):
-        analysed([{"schema": 2, "kind": "verdict"}])
-
-
-_RECORD = measurement(
-    job("a/x"), "cycles", 5, "ticks", message_bytes=1, spread=1, batch=1, met=True
-)
-_JSON = st.none() | st.booleans() | st.integers() | st.floats() | st.text() | st.lists(st.none())
-
-
-@given(
-    st.dictionaries(st.sampled_from(sorted(_RECORD.keys() - {"schema", "kind"})), _JSON, max_size=2)
-)
-def test_any_field_values_give_a_row_or_a_warning(tmp_path_factory, changes):
-    file = write_run(tmp_path_factory.getbasetemp() / "fields.jsonl", [_RECORD | changes])
-    problems = []
-    assert figures_read(file, problems) + len(problems) == 1
-
-
-def test_load_gives_frames(tmp_path):
-    file = write_run(
-        tmp_path / "results/runs/one.jsonl", software("a/x", 10), core("b/rtl", 1, 900)
-    )
-    measurements, verdicts = lwcbench.load(workspace=tmp_path)
-    assert list(verdicts["status"]) == ["pass", "pass"]
-    query = "primitive == 'a' and function == 'encrypt' and message_bytes == 16 and ad_bytes == 0"
-    assert listed(measurements.query(query), "run", "status", "value") == [("one", "pass", 260)]
-    with file.open("a") as stream:
-        stream.write(json.dumps(_RECORD)[:30])
-    with pytest.warns(UserWarning, match="not a whole record"):
-        assert len(lwcbench.load(file).measurements) == len(measurements)
-
-
-def test_importing_the_package_imports_nothing_heavy():
-    """Nor does the ranking that ends a `bench`, which is part of the edit loop."""
-    script = (
-        "import sys, lwcbench.cli.terminal, lwcbench.report.terminal;"
-        "sys.exit(bool({'pandas', 'numpy', 'matplotlib', 'jinja2'} & set(sys.modules)))"
-    )
-    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
-
-
-def test_an_older_record_gives_its_gaps_in_a_note(analysed):
-    note = "not measured at 64+64, 1024 bytes (message+AD): that does not fit in memory"
-    old = software("a/x", 1, timing={"lengths": (16,)}, judged={"notes": [note]})
-    (entry,) = analysed(old).entries
-    assert [(each.message_bytes, each.ad_bytes, each.reason) for each in entry.gaps] == [
-        (64, 64, "that does not fit in memory"),
-        (1024, 0, "that does not fit in memory"),
-    ]

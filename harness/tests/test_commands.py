@@ -232,6 +232,7 @@ def test_doctor_gives_one_command_for_all_missing_packages(tmp_path):
     packages = result.stdout.splitlines()[-1].partition("sudo apt-get install ")[2].split()
     assert {"clang", "qemu-system-arm", "libnewlib-arm-none-eabi", "verilator"} <= set(packages)
     assert len(packages) == len(set(packages))
+    assert "missing; install Rust" in result.stdout
 
 
 def test_without_bubblewrap_the_run_says_so(tmp_path):

@@ -192,6 +192,7 @@ def test_a_core_with_its_own_ports_is_skipped_or_unchecked_or_adapted(tmp_path):
     bare = lwcbench_here("synth", *named, "--unchecked", "-p", "asic-osu018", workspace=tmp_path)
     figures = {each["metric"]: each["value"] for each in bare.records("measurement")}
     assert (bare.verdict["status"], bare.verdict["unchecked"]) == ("unverified", True)
+    assert bare.verdict["repeat"].endswith(" --unchecked")
     assert (figures["ffs"], figures.keys()) == (32, {"ffs", "gate_equivalents", "fmax_mhz"})
     (entry,) = analyse(list(tmp_path.glob("results/runs/*")), View(), pytest.fail).entries
     assert (entry.status, entry.ranked) == ("unchecked", False)

@@ -1,6 +1,7 @@
 """`lwcbench leakage` on our masked Ascon, on damaged copies of it, and on unmasked code."""
 
 import re
+import shlex
 
 import pytest
 from hypothesis import given
@@ -90,8 +91,10 @@ def test_a_part_in_the_clear_leaks_until_it_is_declared(tmp_path, workspace):
     found, _ = assess(folder, workspace)
     assert {f["function"] for f in found["findings"] if f["grade"] == "value"} == {"peek"}
     (folder / "implementation.toml").write_text('unmasked = ["pee?"]')
-    found, _ = assess(folder, workspace, "--unmasked", "gone")
+    found, done = assess(folder, workspace, "--unmasked", "gone")
     assert (found["outcome"], found["unmasked"]) == ("none-found", ["pee?"])
+    again = lwcbench_here(*shlex.split(done.verdict["repeat"])[1:], workspace=workspace)
+    assert again.records("leakage") == [found]
     assert any(note.startswith("gone is declared") for note in found["notes"])
     found, _ = assess(folder, workspace, "--unmasked", "*")
     assert found["outcome"] == "inconclusive"

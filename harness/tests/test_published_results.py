@@ -27,6 +27,11 @@ def test_it_is_one_whole_run_of_the_published_suite(run):
     assert verdicts <= {"pass", "warn", "skipped"}
 
 
+def test_its_commands_work_in_any_checkout(run):
+    programs = {record["repeat"].split()[0] for record in run if "repeat" in record}
+    assert programs in ({"lwcbench"}, {".venv/bin/lwcbench"})
+
+
 def test_it_is_small_enough_to_commit():
     assert OURS.published_run.stat().st_size < 5_000_000
     assert sum(file.stat().st_size for file in FILES) < 10_000_000

@@ -70,6 +70,18 @@ class Record(_Open):
         return self.model_dump_json(by_alias=True, exclude_none=True) + "\n"
 
 
+class JobRecord(Record):
+    """A record about one job."""
+
+    implementation: str
+    platform: str
+    build: str
+
+    @property
+    def job(self) -> JobKey:
+        return self.implementation, self.platform, self.build
+
+
 class Origin(_Open):
     """Where the code of a published run is from, if it is other people's."""
 
@@ -126,12 +138,9 @@ class Branches(_Open):
     lines_partly_run: list[str] = []
 
 
-class Verdict(Record):
+class Verdict(JobRecord):
     kind: Literal["verdict"] = "verdict"
-    implementation: str
     source_hash: str
-    platform: str
-    build: str
     status: Status
     reason: str = ""
     evidence: list[Evidence] = []
@@ -159,10 +168,6 @@ class Verdict(Record):
     unchecked: bool | None = None  # a core that was synthesized and never simulated
     machine_fault: bool | None = None  # kept it from a verdict or a figure
 
-    @property
-    def job(self) -> JobKey:
-        return self.implementation, self.platform, self.build
-
 
 class Figure(_Open):
     """A number and how it was got, before it is tied to an implementation."""
@@ -184,12 +189,9 @@ class Figure(_Open):
     clock_mhz: float | None = None  # of a power or an energy that is not at the highest frequency
 
 
-class Measurement(Figure, Record):
+class Measurement(Figure, JobRecord):
     kind: Literal["measurement"] = "measurement"
-    implementation: str
     source_hash: str
-    platform: str
-    build: str
 
 
 class Omission(_Open):
@@ -201,15 +203,8 @@ class Omission(_Open):
     ad_bytes: int | None = None
 
 
-class Gap(Omission, Record):
+class Gap(Omission, JobRecord):
     kind: Literal["gap"] = "gap"
-    implementation: str
-    platform: str
-    build: str
-
-    @property
-    def job(self) -> JobKey:
-        return self.implementation, self.platform, self.build
 
 
 LeakOutcome = Literal["leaks", "none-found", "inconclusive"]
@@ -249,15 +244,8 @@ class Assessment(_Open):
     curve: list[float] = []  # the largest t in each of so many equal parts of those
 
 
-class Leakage(Assessment, Record):
+class Leakage(Assessment, JobRecord):
     kind: Literal["leakage"] = "leakage"
-    implementation: str
-    platform: str
-    build: str
-
-    @property
-    def job(self) -> JobKey:
-        return self.implementation, self.platform, self.build
 
 
 class End(Record):
@@ -292,11 +280,8 @@ ABSENT = "absent"  # as `before` or `after`: there was no such job or figure
 Cause = Literal["source", "flags", "tool", "machine"]
 
 
-class Change(Record):
+class Change(JobRecord):
     kind: Literal["change"] = "change"
-    implementation: str
-    platform: str
-    build: str
     metric: str  # or "status", "depth" or "leakage"
     before: int | float | str
     after: int | float | str
@@ -312,7 +297,3 @@ class Change(Record):
     key: str | None = None
     machine: str | None = None
     second: int | float | None = None  # the timing that agreed
-
-    @property
-    def job(self) -> JobKey:
-        return self.implementation, self.platform, self.build

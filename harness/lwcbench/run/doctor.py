@@ -26,7 +26,7 @@ def diagnose(workspace: Workspace) -> list[Diagnosis]:
     compilers = [name for build in builds for name in (build.cc, build.cxx) if name]
     names = [*tools.DEBIAN_PACKAGES, tools.OSU_CELLS, *tools.PYTHON_PACKAGES, tools.VIVADO]
     found = [_diagnose(name, name in compilers) for name in dict.fromkeys([*names, *compilers])]
-    return [*found, _diagnose_ghdl()]
+    return [*found, _diagnose_ghdl(), _diagnose_cargo()]
 
 
 def install_all(diagnoses: Iterable[Diagnosis]) -> str:
@@ -42,6 +42,12 @@ def _diagnose_ghdl() -> Diagnosis:
     except MissingToolError as error:
         return Diagnosis("ghdl", None, error.reason)
     return Diagnosis("ghdl", ghdl.version, _trouble_in_job([ghdl.program, "--version"]))
+
+
+def _diagnose_cargo() -> Diagnosis:
+    """Not tried in the sandbox, where a build goes round rustup's proxy."""
+    version = tools.version("cargo")
+    return Diagnosis("cargo", version, "" if version else tools.install_command("cargo"))
 
 
 def _diagnose(tool: str, is_compiler: bool) -> Diagnosis:

@@ -29,8 +29,20 @@ def add_commands(verdict: Verdict, job: Job, plan: Plan) -> None:
     words += ["--workspace", str(plan.workspace.root)]
     for finding in verdict.findings:
         finding.replay = _command("check", *words, "--replay", finding.check)
-    measuring = "synth" if job.implementation.is_core else "bench"
-    verdict.repeat = _command(measuring if plan.options.measure else "check", *words)
+    verb, *options = _verb(job, plan)
+    verdict.repeat = _command(verb, *words, *options)
+
+
+def _verb(job: Job, plan: Plan) -> list[str]:
+    """The command that takes this job as far as the run did, with the options that only it has."""
+    if plan.options.assesses_all:
+        unmasked = (word for glob in plan.options.unmasked for word in ("--unmasked", glob))
+        return ["leakage", "--traces", str(plan.options.traces), *unmasked]
+    if not plan.options.measure:
+        return ["check"]
+    if job.implementation.is_core:
+        return ["synth", *["--unchecked"] * plan.options.unchecked]
+    return ["bench"]
 
 
 def _command(*words: str) -> str:
