@@ -257,3 +257,20 @@ def test_a_size_with_a_gap_in_it_is_not_ranked_as_a_small_one(analysed):
     )
     assert list(ranked(analysis, "ram")["primitive"]) == ["b"]
     assert list(ranked(analysis, "code")["primitive"]) == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("reason", "others", "headline"),
+    [
+        ("that does not fit in memory", 2, "64B"),
+        ("that does not fit in memory", 3, "1536B"),
+        ("it is too slow", 2, "1536B"),
+    ],
+)
+def test_the_headline_is_at_a_length_that_most_code_has_room_for(
+    analysed, reason, others, headline
+):
+    no_room = gap(job("a/x"), "cycles", reason, message_bytes=1536, ad_bytes=0)
+    cramped = [no_room, *software("a/x", 1, timing={"lengths": (16, 64)})]
+    (category,) = analysed(cramped, *(software(f"b/x{n}", 2) for n in range(others))).categories
+    assert category.headline.key == headline

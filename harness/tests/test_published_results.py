@@ -72,3 +72,16 @@ def test_every_origin_is_in_the_manual():
     assert {(o.name, o.repository.removeprefix("github.com/"), o.commit) for o in origins} == set(
         listed
     )
+
+
+@pytest.mark.parametrize("file", FILES, ids=lambda file: file.name)
+def test_one_platform_is_read_without_the_figures_of_others(file):
+    """That is what lets `rank` answer at once."""
+    records = (record for _, record in store.read_numbered(file, pytest.fail, ["cortex-m4"]))
+    assert {each["platform"] for each in records if each["kind"] == "measurement"} <= {"cortex-m4"}
+
+
+def test_a_cipher_that_is_too_large_for_a_part_is_said_to_be(tmp_path):
+    table = lwcbench("rank", "-p", "atmega328p", "--format", "markdown", workspace=tmp_path).stdout
+    assert "TinyJAMBU-128 |" in table  # at a length that leaves room for the finalists
+    assert "AEZ (it was skipped: the code does not fit in flash" in table

@@ -17,7 +17,7 @@ from lwcbench.results.rankings.absences import lack
 from lwcbench.results.rankings.analysis import Analysis
 from lwcbench.results.rankings.categories import Category
 from lwcbench.results.rankings.merging import Entry
-from lwcbench.results.rankings.quantities import Quantity, Row, featured_lengths
+from lwcbench.results.rankings.quantities import Quantity, Row
 from lwcbench.results.rankings.ranking import Level, Ranking, best_first, firsts, fits
 from lwcbench.results.rankings.speed_quantities import key_of
 
@@ -94,7 +94,7 @@ def _is_published(category: Category) -> bool:
 
 def _cost(category: Category, shape: Shape | None) -> Quantity | None:
     if shape is None:
-        return next(reversed(featured_lengths(category.quantities.values())), None)
+        return category.longest_fitting(category.quantities.values())
     if key_of(shape) not in category.quantities:
         row = next(row for row in category.rows if row.shown and row.amounts)
         why = lack(row, Quantity("", "", "", "", function=category.function, shape=shape)).reason

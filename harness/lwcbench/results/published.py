@@ -13,6 +13,7 @@ from lwcbench.base.errors import UserError
 from lwcbench.base.records import Origin
 from lwcbench.base.vocabulary import Status
 from lwcbench.base.workspace import BUNDLED_PUBLISHED, Workspace
+from lwcbench.results.verdicts import TOO_BIG
 
 _SUFFIX = ".jsonl.gz"
 _JOB = ("schema", "kind", "implementation", "platform", "build")
@@ -26,7 +27,6 @@ _KEPT = {
     "gap": (*_JOB, "metric", "message_bytes", "ad_bytes"),
     "end": ("schema", "kind", "finished"),
 }
-_TOO_BIG = re.compile(r"does not fit in (flash|memory|RAM)")
 
 
 def published_files(workspace: Workspace) -> list[Path]:
@@ -57,7 +57,7 @@ def parse_origin(text: str) -> Origin:
 def figures_only(records: Iterable[dict[str, Any]], origin: Origin) -> Iterator[dict[str, Any]]:
     """With no path, and no text that a source or a tool's message may have gone into."""
     for record in records:
-        kind, too_big = record["kind"], _TOO_BIG.search(record.get("reason", ""))
+        kind, too_big = record["kind"], TOO_BIG.search(record.get("reason", ""))
         if kind != "measurement" and kind not in _KEPT:
             continue
         if record.get("status") == Status.SKIPPED and not too_big:

@@ -19,10 +19,7 @@ from lwcbench.base.workspace import Workspace
 from lwcbench.inputs.settings import suggest
 from lwcbench.system.locks import locked
 
-_PLATFORM_OF_FIGURE = re.compile(
-    rb'{"schema":1,"kind":"measurement","implementation":"[^"]*","source_hash":"\w*",'
-    rb'"platform":"([\w.-]+)"'
-)
+_PLATFORM_OF_FIGURE = re.compile(rb'{"schema":1,"kind":"measurement",.*?"platform":"([\w.-]+)"')
 
 
 def now() -> str:

@@ -1,9 +1,12 @@
 """How verdicts compare with each other, and what a gap accounts for."""
 
+import re
+
 from lwcbench.base.records import Branches, Omission, Verdict
 from lwcbench.base.vocabulary import Depth, Shape, Status
 from lwcbench.results.old_records import says_constant_time_was_not_checked
 
+TOO_BIG = re.compile(r"does not fit in (flash|memory|RAM)")  # in the reason of a verdict or a gap
 _STATUSES, _DEPTHS = list(Status), list(Depth)
 
 

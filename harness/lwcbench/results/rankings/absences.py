@@ -11,7 +11,7 @@ from lwcbench.results.rankings.quantities import Quantity, Row
 from lwcbench.results.rankings.ranking import Level, Ranking, identity
 from lwcbench.results.rankings.speed import SHORTEST_LONG_MESSAGE, SPEED_METRICS
 from lwcbench.results.rankings.speed_quantities import gap_for
-from lwcbench.results.verdicts import shape_of
+from lwcbench.results.verdicts import TOO_BIG, shape_of
 
 # By status, the most telling first: the word for a cell, and how the reason begins.
 _UNRANKED: dict[str, tuple[str, str]] = {
@@ -85,10 +85,9 @@ class Absences:
     def outside(self, category: Category) -> list[Absence]:
         """The primitives that have no contestant in a category, the most telling reason first."""
         within = {row.entry.primitive for row in category.contestants}
-        # Of skipped code, that which runs in the most other places had the best chance here.
         unranked = sorted(
             (row.entry for row in category.rows if row.shown and not row.entry.ranked),
-            key=lambda e: (list(_UNRANKED).index(e.status), -self._ranked_at[e.implementation]),
+            key=self._telling_first,
         )
         found: dict[str, Absence] = {}
         for entry in unranked:
@@ -120,6 +119,11 @@ class Absences:
             elif (key := each.entry.cipher.family) not in told:
                 found.setdefault(key, each._replace(name=name_at(each.entry, level)))
         return sorted(found.values(), key=lambda absence: absence.name.lower())
+
+    def _telling_first(self, entry: Entry) -> tuple[int, bool, int]:
+        """Skipped code came nearest if it was only too big, or runs in the most other places."""
+        status = list(_UNRANKED).index(entry.status)
+        return status, not TOO_BIG.search(entry.reason), -self._ranked_at[entry.implementation]
 
     def _never_entered(self, category: Category, entry: Entry) -> Why:
         if category.batch > 1:

@@ -1,9 +1,10 @@
 """Groups entries into categories: the sets within which figures may be compared."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 from lwcbench.base.records import FunctionName
 from lwcbench.base.vocabulary import Shape
@@ -12,9 +13,11 @@ from lwcbench.results.rankings.hardware_quantities import add_hardware
 from lwcbench.results.rankings.memory_quantities import add_memory
 from lwcbench.results.rankings.merging import HARDWARE_METRICS, Entry, Site
 from lwcbench.results.rankings.quantities import Quantity, Row, Sheet, featured_lengths
-from lwcbench.results.rankings.speed_quantities import add_speed
+from lwcbench.results.rankings.speed_quantities import add_speed, gap_for
+from lwcbench.results.verdicts import TOO_BIG
 
 _OPERATION_TITLES = {operation.value: api.title for operation, api in APIS.items()}
+_MOST_LEFT_OUT = 0.25  # of the contestants, by the length that stands for a category
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,9 +60,21 @@ class Category:
     @cached_property
     def headline(self) -> Quantity | None:
         """The one criterion that stands for the category in overviews."""
-        lengths = [each.key for each in featured_lengths(self.criteria.values())]
-        wanted = ["throughput-per-area", "area", "round-trip", *reversed(lengths), *self.criteria]
+        length = self.longest_fitting(self.criteria.values())
+        lengths = [length.key] if length else []
+        wanted = ["throughput-per-area", "area", "round-trip", *lengths, *self.criteria]
         return next((self.criteria[key] for key in wanted if key in self.criteria), None)
+
+    def longest_fitting(self, quantities: Iterable[Quantity]) -> Quantity | None:
+        """On a small part, the longest message would leave out much of the best code."""
+        longest_first = featured_lengths(quantities)[::-1]
+        return next(chain(filter(self._fits_most, longest_first), longest_first), None)
+
+    def _fits_most(self, length: Quantity) -> bool:
+        lacking = (row for row in self.contestants if length.key not in row.amounts)
+        gaps = (length.shape and gap_for(row, self.function, length.shape) for row in lacking)
+        too_big = sum(bool(gap and TOO_BIG.search(gap.reason)) for gap in gaps)
+        return too_big <= _MOST_LEFT_OUT * len(self.contestants)
 
     @property
     def short_packet(self) -> Quantity | None:
