@@ -38,16 +38,32 @@ def without(tool, tmp_path):
     return os.environ | {"PATH": str(folder)}
 
 
-def test_installed_from_a_wheel_it_runs_in_an_empty_folder(tmp_path):
+@pytest.fixture
+def installed(tmp_path):
+    """An environment in which lwcbench comes from a wheel, and not from the checkout."""
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
     subprocess.run(build, cwd=REPOSITORY, check=True, capture_output=True)
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "site")
+    return os.environ | {"PYTHONPATH": str(tmp_path / "site")}
+
+
+def test_installed_from_a_wheel_it_ranks_and_exports(installed, tmp_path):
+    assert {each.name.partition("-")[0] for each in (tmp_path / "site").iterdir()} == {"lwcbench"}
+    ranked = lwcbench("rank", workspace=tmp_path, env=installed)
+    assert (ranked.status, str(tmp_path / "site") in ranked.stderr) == (0, True)
+    name = "crypto_aead/asconaead128/avr"
+    lwcbench("export", name, "--out", tmp_path / "out", workspace=tmp_path, env=installed)
+    licence = tmp_path / "out" / name / "LICENSE"
+    assert licence.read_text() == (REPOSITORY / "LICENSE").read_text()
+
+
+def test_installed_from_a_wheel_it_runs_in_an_empty_folder(installed, tmp_path):
     (empty := tmp_path / "empty").mkdir()
     only = ("--only", "*/ascon128v12/opt64", "--only", "*/ascon128v12/rtl-basic")
     done = subprocess.run(
         [LWCBENCH, "run", "--suite", "quick", *only, "--lengths", "16,1536", "--json"],
         cwd=empty,
-        env=os.environ | {"PYTHONPATH": str(tmp_path / "site")},
+        env=installed,
         capture_output=True,
         text=True,
     )

@@ -14,7 +14,6 @@ BUNDLED_IMPLEMENTATIONS = _DATA / "implementations"
 BUNDLED_PLATFORMS = _DATA / "platforms"
 BUNDLED_VECTORS = _DATA / "vectors"
 BUNDLED_DOCS = _DATA / "docs"
-BUNDLED_LICENCE = _DATA / "LICENSE"
 BUNDLED_PUBLISHED = _DATA / "results" / "published"
 
 

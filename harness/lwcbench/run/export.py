@@ -4,6 +4,7 @@ import itertools
 import posixpath
 import shlex
 from collections.abc import Mapping
+from importlib import metadata
 from pathlib import Path
 from string import Template
 
@@ -12,7 +13,7 @@ from tomlkit.items import Array
 
 from lwcbench.base.errors import JobError, UserError
 from lwcbench.base.vocabulary import COMPILED_SUFFIXES, CXX_SUFFIXES, Implementation, Sources
-from lwcbench.base.workspace import BUNDLED_IMPLEMENTATIONS, BUNDLED_LICENCE, Workspace
+from lwcbench.base.workspace import BUNDLED_IMPLEMENTATIONS, Workspace
 from lwcbench.building.software import supercop
 from lwcbench.checks import answer_kat
 from lwcbench.inputs import load_sources
@@ -44,12 +45,17 @@ def export_folder(implementation: Implementation, out: Path) -> Path:
     except JobError as error:
         raise UserError(f"{implementation.id}: {error.reason}") from error
     if implementation.folder.is_relative_to(BUNDLED_IMPLEMENTATIONS):
-        extras[BUNDLED_LICENCE.name] = BUNDLED_LICENCE.read_bytes()
+        extras["LICENSE"] = _our_licence()
     if _says_the_same(folder / MANIFEST, files.get(MANIFEST)):
         del files[MANIFEST]
     # The user may have put a header of their own beside an earlier export.
     lacking = {name: content for name, content in extras.items() if not (folder / name).exists()}
     return write_new_folder(folder, lacking | files)
+
+
+def _our_licence() -> bytes:
+    (file,) = (each for each in metadata.files("lwcbench") or () if each.name == "LICENSE")
+    return file.read_binary()
 
 
 def _says_the_same(path: Path, manifest: bytes | None) -> bool:
