@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 
 import pytest
 
@@ -120,3 +121,21 @@ def test_another_machines_timings_are_never_ranked_with_ones_own(tmp_path):
 def test_an_origin_needs_a_name_a_repository_and_a_commit(origin):
     with pytest.raises(UserError, match="--origin takes NAME=REPOSITORY@COMMIT"):
         parse_origin(origin)
+
+
+def test_ones_own_slow_code_is_printed_among_the_best_of_many(tmp_path):
+    many = (built(f"toy{n % 2}/v{n}", n) for n in range(1, 80))
+    lwcbench_here(
+        "publish",
+        write_run(tmp_path / "theirs.jsonl", *many),
+        "--origin",
+        ORIGIN,
+        workspace=tmp_path,
+    )
+    own = write_run(tmp_path / "own.jsonl", built("mine/ref", 500), id="own")
+    text = lwcbench("report", own, "--with-published", workspace=tmp_path).stdout
+    assert re.findall(r"^ *(\d+) +(\w+/\S+)", text, re.M) == [
+        ("1", "toy1/v1@them"),
+        ("2", "toy0/v2@them"),
+        ("80", "mine/ref"),
+    ]

@@ -21,7 +21,7 @@ from lwcbench.report.strips import (
 from lwcbench.report.table import NOTHING, Cell, Column, Table, printable, table_of
 from lwcbench.results.rankings.analysis import Analysis
 from lwcbench.results.rankings.categories import Category
-from lwcbench.results.rankings.quantities import Quantity, featured_lengths
+from lwcbench.results.rankings.quantities import Quantity, Row, featured_lengths
 from lwcbench.results.rankings.ranking import best_first, firsts
 
 _MOST_ROWS = 60
@@ -118,11 +118,12 @@ def _summary(analysis: Analysis, category: Category) -> Table | None:
 
     notes = [site_note(category)]
     if len(rows) > _MOST_ROWS:
-        notes.append(f"The report has {len(rows) - _MOST_ROWS:,} more.")
+        chosen = _most_telling(rows)
+        notes.append(f"The report has {len(rows) - len(chosen):,} more.")
         if ranking:
             name = ranking_name(stem_of(category), ranking)
             notes.append(f"The whole ranking: lwcbench report --table {name}")
-        rows = rows[:_MOST_ROWS]
+        rows = chosen
     entries = [row.entry for row in rows]
     if not all(row in ranks for row in rows):
         notes.append(f"Rank {NOTHING}: unverified, or without the figure that is ranked.")
@@ -152,10 +153,19 @@ def _summary(analysis: Analysis, category: Category) -> Table | None:
     return table_of("", title, strips, notes)
 
 
+def _most_telling(rows: list[Row]) -> list[Row]:
+    """The reader's own code, among the best published code of each primitive."""
+    own = [row for row in rows if not row.entry.judged.is_published]
+    rivals = firsts((row for row in rows if row.entry.judged.is_published), "primitive")
+    kept = set([*own, *rivals][:_MOST_ROWS])
+    return [row for row in rows if row in kept]
+
+
 def _quantities(category: Category) -> list[Quantity]:
     known = category.quantities
     lengths = [each.key for each in featured_lengths(known.values())]
-    longest = [f"{key}_per_byte" for key in lengths[-1:] if f"{key}_per_byte" in known]
+    fitting = category.longest_fitting(known.values())
+    longest = [key] if fitting and (key := f"{fitting.key}_per_byte") in known else []
     # A length with AD is there only because the reader asked for it.
     own = [key for key, each in known.items() if each.shape and each.shape.ad_bytes][:1]
     if category.is_hardware:

@@ -130,7 +130,8 @@ def _steps(skeleton: Skeleton) -> Iterator[str]:
         rivals = f"--with-bundled --only '*/{primitive}/*'"
         yield f"Rank it beside ours: lwcbench {ranking} {_typed(folder)} {rivals}{one_build}"
     else:
-        yield f"Measure it: lwcbench run {_typed(folder)}"
+        where = "" if is_core else " -p cortex-m4"
+        yield f"Rank it: lwcbench run {_typed(folder)} --with-published{where}{one_build}"
 
 
 def _reference(skeleton: Skeleton) -> Path | None:

@@ -1,4 +1,5 @@
 /* To build it: $command */
+/* For a microcontroller, use its compiler in place of cc. */
 #include <stdio.h>
 
 #include "api.h"

@@ -22,7 +22,7 @@ int crypto_aead_decrypt(unsigned char *m, unsigned long long *mlen, unsigned cha
     *mlen = clen - CRYPTO_ABYTES;
 
     /* TODO: write the message to m and compare the whole tag, in constant time. If it is right,
-     * return 0; if not, zero the message and return -1. */
+     * return 0; if not, return -1. The cipher's own code should then leave no plaintext in m. */
     (void)m, (void)nsec, (void)c, (void)ad, (void)adlen, (void)npub, (void)k;
     return -1;
 }
