@@ -33,7 +33,7 @@ def comparison_tables(chapters: Sequence[Chapter]) -> list[Table]:
         if rows:
             rows.sort(key=lambda row: str(row[0].label))
             methods = method_notes([each.method for each in criteria], category.site.platform)
-            tables.append(Table("", category.title, _COLUMNS, rows, [_NOTE], methods))
+            tables.append(Table("", category.title, _COLUMNS, rows, [_NOTE], list(methods)))
     return tables
 
 
