@@ -14,6 +14,7 @@ import lwcbench
 from analysing import listed
 from lwcbench.base.errors import UserError
 from lwcbench.results.rankings.loading import read_runs
+from lwcbench.results.store import read_numbered
 from made_up_runs import calls, core, job, measurement, software, verdict, write_run
 
 
@@ -60,6 +61,18 @@ def test_a_cut_off_archive_gives_what_is_whole(tmp_path):
     problems = []
     assert figures_read(file, problems) >= text.count(b"\n") // 2 - 3
     assert "cut off" in problems[0]
+
+
+def test_one_platform_is_not_taken_for_another_whose_name_begins_alike(tmp_path):
+    names = ["rv32imc", "rv32imc-zbkb", "rv32im"]
+    figures = [{"schema": 1, "kind": "measurement", "platform": name} for name in names]
+    lines = [json.dumps(each, separators=(",", ":")) for each in figures]
+    file = tmp_path / "run.jsonl"
+    file.write_text("\n".join([*lines, lines[0].partition('"platform"')[0]]))
+    problems = []
+    found = read_numbered(file, problems.append, ["rv32imc"])
+    assert [(line, record["platform"]) for line, record in found] == [(1, "rv32imc")]
+    assert "line 4: not a whole record" in problems[0]
 
 
 def test_a_newer_schema_asks_for_an_upgrade(analysed):
