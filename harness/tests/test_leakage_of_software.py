@@ -110,6 +110,7 @@ def test_levelled_code_is_said_to_be_unmasked_and_not_to_leak(tmp_path, workspac
     found, _ = assess(plant_masked(tmp_path, data_shares=1), workspace, "--traces", 100)
     assert found["outcome"] == "inconclusive"
     assert found["reason"].startswith("it is unmasked between combine (shared.c:")
+    assert "--unmasked" in found["reason"]
 
 
 def test_a_branch_on_a_mask_is_no_clean_bill(tmp_path, workspace):

@@ -85,7 +85,10 @@ def assess_software(target: FirmwareTarget, traces: int, unmasked: Sequence[str]
         ),
     )
     if shares.is_levelled and not unmasked and (stretch := trials[0].in_the_clear(tested[0])):
-        why = f"it is {stretch}. Only some of its inputs are shared, so declare what is by design"
+        why = (
+            f"it is {stretch}. Only some of its inputs are shared, so name the functions that "
+            "are unmasked by design with --unmasked GLOB"
+        )
         return found.model_copy(update={"outcome": "inconclusive", "reason": why})
     return found
 
